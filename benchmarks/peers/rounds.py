@@ -1,0 +1,188 @@
+"""Whole fights: who acts on whom, round after round, and how it ends."""
+
+from peers import terms
+from peers.chance import draw, pick
+from peers.landing import land
+from peers.moves import begin_exchange, gm_move, navzdory, zakernost, ztec
+from peers.scene import NO_DANGER, Cue, Scene, Sheet
+from peers.state import Fight, Totals
+
+
+def begin_fight(scene: Scene, fight: Fight) -> None:
+    for index in range(scene.hero_count + scene.foe_count):
+        condition = fight.conditions[index]
+        condition.standing = True
+        condition.under_threat = False
+        condition.position = scene.sheets[index].position
+        condition.harm = condition.light_wounds = condition.heavy_wounds = condition.engaged_in_round = 0
+    for tally in range(len(fight.tallies)):
+        fight.tallies[tally] = 0
+    fight.heroes_left = scene.hero_count
+    fight.foes_left = scene.foe_count
+    fight.foe_escaped = fight.stopped = False
+    fight.roster_changed = True
+
+
+def must_stop(scene: Scene, fight: Fight) -> bool:
+    """Asked before each exchange, so that a corridor which ends on the last allowed one is still won."""
+    decided = fight.heroes_left == 0 or (scene.foe_count > 0 and fight.foes_left == 0)
+    fight.stopped = decided or fight.tallies[terms.EXCHANGES] >= scene.max_exchanges
+    return fight.stopped
+
+
+def list_standing(fight: Fight, roster: list[int], first: int, end: int) -> None:
+    listed = 0
+    for index in range(first, end):
+        roster[listed] = index
+        listed += fight.conditions[index].standing
+
+
+def assign_targets(scene: Scene, fight: Fight) -> None:
+    """Targets depend only on who stands, so they are kept until somebody falls."""
+    fight.roster_changed = False
+    list_standing(fight, fight.standing_heroes, 0, scene.hero_count)
+    list_standing(fight, fight.standing_foes, scene.hero_count, scene.hero_count + scene.foe_count)
+    foe_rank = 0
+    for hero_rank in range(fight.heroes_left):
+        target = fight.standing_foes[foe_rank]
+        fight.conditions[fight.standing_heroes[hero_rank]].target = target
+        fight.conditions[target].opponents = 0
+        if scene.spread:
+            foe_rank = foe_rank + 1 if foe_rank + 1 < fight.foes_left else 0
+    for rank in range(scene.hero_count):
+        hero_now = fight.conditions[scene.front_to_back[rank]]
+        if hero_now.standing:
+            foe_now = fight.conditions[hero_now.target]
+            hero_now.opposed = foe_now.opponents < scene.sheets[hero_now.target].opponents
+            foe_now.opponents += 1
+
+
+def find_target(scene: Scene, fight: Fight, hero: Sheet) -> tuple[int, bool]:
+    """The hero's target, and whether it has a hand free to fight back."""
+    if scene.hero_count == 1 and scene.foe_count == 1:
+        return 1, scene.sheets[1].opponents > 0
+    if fight.roster_changed:
+        assign_targets(scene, fight)
+    hero_now = fight.conditions[hero.index]
+    return hero_now.target if scene.foe_count > 1 else scene.hero_count, hero_now.opposed
+
+
+def declare_intent(scene: Scene, fight: Fight, hero: Sheet, foe: Sheet) -> int:
+    pair = hero.index * scene.foe_count + foe.index - scene.hero_count
+    positions = 3 * fight.conditions[hero.index].position + fight.conditions[foe.index].position
+    plan = scene.plans[9 * pair + positions]
+    return plan.intents[pick(fight, plan.count) if scene.any_random_policy else 0]
+
+
+def hero_acts(scene: Scene, fight: Fight, hero: Sheet, round_number: int, ambush: bool) -> None:
+    target, opposed = find_target(scene, fight, hero)
+    foe = scene.sheets[target]
+    fight.conditions[target].engaged_in_round = round_number
+    stance = terms.FIGHTS if scene.all_foes_fight else foe.stance
+    intent = declare_intent(scene, fight, hero, foe)
+    begin_exchange(fight)
+    if intent >= terms.SLIP_OUT:
+        navzdory(scene, fight, hero, foe, intent, terms.OBR)
+    elif stance == terms.HELPLESS:
+        fight.effects.achieved = fight.effects.deals = True
+    elif stance == terms.FLEES or ambush or not opposed:
+        zakernost(scene, fight, hero, foe, intent)
+    else:
+        ztec(scene, fight, hero, foe, intent)
+    land(scene, fight, hero, foe, intent)
+
+
+def idle_foe_acts(scene: Scene, fight: Fight, foe: Sheet) -> None:
+    if scene.hero_count > 1 and fight.roster_changed:
+        assign_targets(scene, fight)
+    hero = scene.sheets[fight.standing_heroes[pick(fight, fight.heroes_left)] if scene.hero_count > 1 else 0]
+    begin_exchange(fight)
+    kind = draw(fight)
+    if kind < scene.idle_limits[0]:
+        navzdory(scene, fight, hero, foe, terms.AVOID, foe.defy)
+    elif kind < scene.idle_limits[1]:
+        ztec(scene, fight, hero, foe, terms.HARM)
+    else:
+        gm_move(scene, fight, hero, foe)
+    land(scene, fight, hero, foe, terms.HARM)
+
+
+def place(scene: Scene, fight: Fight, first: int, end: int, position: int) -> None:
+    if position != terms.UNCHANGED:
+        for index in range(first, end):
+            sheet = scene.sheets[index]
+            fight.conditions[index].position = min(max(position, sheet.worst_position), sheet.best_position)
+
+
+def follow_script(scene: Scene, fight: Fight, cue: Cue) -> None:
+    place(scene, fight, 0, scene.hero_count, cue.heroes_position)
+    place(scene, fight, scene.hero_count, scene.hero_count + scene.foe_count, cue.foes_position)
+    if cue.danger == NO_DANGER:
+        return
+    danger = scene.sheets[cue.danger]
+    for turn in range(scene.hero_count):
+        hero = scene.sheets[scene.initiative[turn]]
+        if fight.conditions[hero.index].standing and not must_stop(scene, fight):
+            begin_exchange(fight)
+            if cue.certain:
+                fight.effects.takes = True
+            else:
+                navzdory(scene, fight, hero, danger, terms.AVOID, danger.defy)
+            land(scene, fight, hero, danger, terms.AVOID)
+
+
+def heroes_act(scene: Scene, fight: Fight, round_number: int, ambush: bool) -> None:
+    for turn in range(scene.hero_count):
+        hero = scene.sheets[scene.initiative[turn] if scene.hero_count > 1 else 0]
+        if must_stop(scene, fight):
+            return
+        if scene.hero_count == 1 or fight.conditions[hero.index].standing:
+            hero_acts(scene, fight, hero, round_number, ambush)
+
+
+def idle_foes_act(scene: Scene, fight: Fight, round_number: int) -> None:
+    for index in range(scene.hero_count, scene.hero_count + scene.foe_count):
+        foe, condition = scene.sheets[index], fight.conditions[index]
+        idle = condition.standing & (condition.engaged_in_round != round_number)
+        if idle and (scene.all_foes_fight or foe.stance == terms.FIGHTS) and not must_stop(scene, fight):
+            idle_foe_acts(scene, fight, foe)
+
+
+def play_fight(scene: Scene, fight: Fight) -> None:
+    begin_fight(scene, fight)
+    round_number = 0
+    while not fight.stopped:
+        ambush = False
+        if scene.script_length > 0 and round_number < scene.script_length:
+            cue = scene.script[round_number]
+            follow_script(scene, fight, cue)
+            ambush = cue.ambush
+        elif scene.foe_count == 0:
+            return
+        round_number += 1
+        if scene.foe_count > 0:
+            heroes_act(scene, fight, round_number, ambush)
+        # A lone foe is engaged in every round.
+        if scene.foe_count > 1 and not ambush:
+            idle_foes_act(scene, fight, round_number)
+
+
+def outcome(scene: Scene, fight: Fight) -> int:
+    if scene.foe_count == 0:
+        return terms.LOSS if fight.heroes_left == 0 else terms.UNFINISHED if fight.stopped else terms.WIN
+    if fight.heroes_left == 0:
+        return terms.MUTUAL if fight.foes_left == 0 and not fight.foe_escaped else terms.LOSS
+    if fight.foes_left == 0:
+        return terms.ESCAPED if fight.foe_escaped else terms.WIN
+    return terms.UNFINISHED
+
+
+def play_fights(scene: Scene, fight: Fight, totals: Totals, fights: int) -> None:
+    for _ in range(fights):
+        play_fight(scene, fight)
+        totals.outcomes[outcome(scene, fight)] += 1
+        fight.tallies[terms.HERO_OUT] = fight.heroes_left < scene.hero_count
+        for tally in range(len(fight.tallies)):
+            value = fight.tallies[tally]
+            totals.sums[tally] += value
+            totals.squares[tally] += value * value
