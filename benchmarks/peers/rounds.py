@@ -42,19 +42,20 @@ def assign_targets(scene: Scene, fight: Fight) -> None:
     fight.roster_changed = False
     list_standing(fight, fight.standing_heroes, 0, scene.hero_count)
     list_standing(fight, fight.standing_foes, scene.hero_count, scene.hero_count + scene.foe_count)
+    # Fixed counts and no branches: who stands is too random for the processor to predict.
     foe_rank = 0
-    for hero_rank in range(fight.heroes_left):
-        target = fight.standing_foes[foe_rank]
-        fight.conditions[fight.standing_heroes[hero_rank]].target = target
-        fight.conditions[target].opponents = 0
+    for index in range(scene.hero_count):
+        hero_now = fight.conditions[index]
+        hero_now.target = fight.standing_foes[foe_rank]
+        fight.conditions[hero_now.target].opponents = 0
         if scene.spread:
-            foe_rank = foe_rank + 1 if foe_rank + 1 < fight.foes_left else 0
+            foe_rank += hero_now.standing
+            foe_rank *= foe_rank < fight.foes_left
     for rank in range(scene.hero_count):
         hero_now = fight.conditions[scene.front_to_back[rank]]
-        if hero_now.standing:
-            foe_now = fight.conditions[hero_now.target]
-            hero_now.opposed = foe_now.opponents < scene.sheets[hero_now.target].opponents
-            foe_now.opponents += 1
+        foe_now = fight.conditions[hero_now.target]
+        hero_now.opposed = foe_now.opponents < scene.sheets[hero_now.target].opponents
+        foe_now.opponents += hero_now.standing
 
 
 def find_target(scene: Scene, fight: Fight, hero: Sheet) -> tuple[int, bool]:
@@ -141,11 +142,16 @@ def heroes_act(scene: Scene, fight: Fight, round_number: int, ambush: bool) -> N
 
 
 def idle_foes_act(scene: Scene, fight: Fight, round_number: int) -> None:
+    idle_count = 0
     for index in range(scene.hero_count, scene.hero_count + scene.foe_count):
-        foe, condition = scene.sheets[index], fight.conditions[index]
-        idle = condition.standing & (condition.engaged_in_round != round_number)
-        if idle and (scene.all_foes_fight or foe.stance == terms.FIGHTS) and not must_stop(scene, fight):
-            idle_foe_acts(scene, fight, foe)
+        condition = fight.conditions[index]
+        fight.idle_foes[idle_count] = index
+        if scene.sheets[index].stance == terms.FIGHTS:
+            idle_count += condition.standing & (condition.engaged_in_round != round_number)
+    for turn in range(idle_count):
+        if must_stop(scene, fight):
+            return
+        idle_foe_acts(scene, fight, scene.sheets[fight.idle_foes[turn]])
 
 
 def play_fight(scene: Scene, fight: Fight) -> None:

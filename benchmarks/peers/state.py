@@ -45,6 +45,7 @@ class Fight:
     conditions: list[Condition]
     standing_heroes: list[int]
     standing_foes: list[int]
+    idle_foes: list[int]
     heroes_left: int = 0
     foes_left: int = 0
     foe_escaped: bool = False
@@ -63,4 +64,4 @@ class Totals:
 
 def blank_fight(combatants: int, seed: int) -> Fight:
     conditions = [Condition() for _ in range(combatants)]
-    return Fight(Random(seed).getrandbits, conditions, [0] * combatants, [0] * combatants)
+    return Fight(Random(seed).getrandbits, conditions, [0] * combatants, [0] * combatants, [0] * combatants)
