@@ -1,0 +1,60 @@
+"""Array types, and the index arithmetic that every layer needs."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
+Bools = NDArray[np.bool_]
+Array = NDArray[Any]
+Lanes = Ints | slice
+
+
+def gather(table: Array, indices: Array) -> Array:
+    """`table[indices]` without the bounds check, which costs as much as the look-up."""
+    found: Array = table.take(indices, mode="wrap")
+    return found
+
+
+def runs(starts: Array, lengths: Array) -> tuple[Ints, Ints]:
+    """The ranges start..start+length one after another: which range each item is from, and the item."""
+    owner = np.repeat(np.arange(len(lengths)), lengths)
+    shift = starts - (np.cumsum(lengths) - lengths)
+    return owner, np.arange(len(owner)) + gather(shift, owner)
+
+
+def offsets(lengths: Array) -> Ints:
+    """Where each of a series of runs starts, and at the end where the last one stops."""
+    bounds = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=bounds[1:])
+    return bounds
+
+
+def pieces(lengths: Array, most: int) -> list[slice]:
+    """Consecutive slices of the items, each with about `most` of the total length or less."""
+    bounds = offsets(lengths)
+    if bounds[-1] <= most:
+        return [slice(0, len(lengths))]
+    cuts = np.unique([0, *np.searchsorted(bounds, np.arange(most, bounds[-1], most)), len(lengths)]).tolist()
+    return list(map(slice, cuts, cuts[1:]))
+
+
+class Growing:
+    """An array that is added to along its last axis, in amortised constant time."""
+
+    def __init__(self, dtype: type, *leading: int) -> None:
+        self._store: Array = np.empty((*leading, 256), dtype)
+        self.all = self._store[..., :0]
+
+    def __len__(self) -> int:
+        return int(self.all.shape[-1])
+
+    def add(self, more: Array) -> None:
+        size, needed = len(self), len(self) + more.shape[-1]
+        if needed > self._store.shape[-1]:
+            self._store = np.empty((*self._store.shape[:-1], needed * 3 // 2), self._store.dtype)
+            self._store[..., :size] = self.all
+        self._store[..., size:needed] = more
+        self.all = self._store[..., :needed]

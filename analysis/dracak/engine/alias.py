@@ -1,0 +1,67 @@
+"""Drawing from many discrete distributions at once, by Walker's alias method."""
+
+import numpy as np
+
+from dracak.arrays import Array, Floats, Growing, Ints, gather, offsets
+
+_BITS = 32
+_SHIFT_BITS = np.uint32(5)
+_SHIFT_MASK = np.uint32(31)
+
+
+def random_bits(stream: np.random.BitGenerator, count: int) -> Array:
+    return stream.random_raw((count + 1) // 2).view(np.uint32)[:count]
+
+
+class Alias:
+    """Each distribution is over a run of consecutive items. Chances are kept to 2**-32."""
+
+    def __init__(self) -> None:
+        self._handles = Growing(np.uint32)
+        """For each distribution: its first cell, and how far to shift random bits to pick one of its cells."""
+        self._limits = Growing(np.uint32)
+        self._items = Growing(np.int64)
+        """Two for each cell: the item up to the cell's limit, and the item above it."""
+
+    def __len__(self) -> int:
+        return len(self._handles)
+
+    def add(self, chances: Floats, bounds: Ints) -> None:
+        """One more distribution for each run between `bounds` of `chances`; an empty run is never drawn."""
+        counts = bounds[1:] - bounds[:-1]
+        width_bits = np.frexp(np.maximum(counts, 2) - 1)[1].astype(np.int64)
+        cell_bounds = offsets(1 << width_bits)
+        row = np.repeat(np.arange(len(counts)), 1 << width_bits)
+        place = np.arange(len(row)) - cell_bounds[row]
+        size = 1 << _BITS - width_bits[row]
+        real = place < counts[row]
+        own = bounds[row] + place * real
+
+        # Whole-number masses that add up to exactly 2**32 in each row, whatever other rows come with it.
+        mass = (gather(chances, own) * real * 2.0**_BITS + 0.5).astype(np.int64) if len(chances) else 0 * own
+        heaviest = np.maximum.reduceat(mass << 24 | place, cell_bounds[:-1]) & (1 << 24) - 1
+        mass[cell_bounds[:-1] + heaviest] += (1 << _BITS) - np.add.reduceat(mass, cell_bounds[:-1])
+
+        # Laid end to end, each light cell's lack is filled by the heavy cell whose excess it starts in; what
+        # that heavy cell then lacks comes from the next one.
+        light, heavy = (mass < size).nonzero()[0], (mass > size).nonzero()[0]
+        lacks, excesses = offsets((size - mass)[light]), np.cumsum((mass - size)[heavy])
+        other = own.copy()
+        other[light] = own[heavy[np.searchsorted(excesses, lacks[:-1], side="right")]]
+        overdrawn = lacks[np.searchsorted(lacks, excesses)] - excesses
+        mass[heavy] = size[heavy] - overdrawn
+        other[heavy[:-1]] = own[heavy[1:]]
+
+        self._handles.add(cell_bounds[:-1] + len(self._limits) << 5 | _BITS - width_bits)
+        self._limits.add(place * size + np.maximum(mass, 1) - 1)
+        self._items.add(np.column_stack([np.where(mass > 0, own, other), other]).ravel())
+
+    def draw(self, distributions: Array | int, bits: Array) -> Ints:
+        """An item of each distribution, using 32 random bits for each."""
+        handles = gather(self._handles.all, np.asarray(distributions))
+        cells = bits >> (handles & _SHIFT_MASK)
+        cells += handles >> _SHIFT_BITS
+        above = bits > gather(self._limits.all, cells)
+        cells += cells
+        cells += above
+        return gather(self._items.all, cells)

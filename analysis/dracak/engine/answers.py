@@ -1,0 +1,110 @@
+"""`simulate`, `solve` and `replay`."""
+
+import secrets
+from collections.abc import Callable
+from contextlib import closing
+from typing import Any
+
+from dracak import limits
+from dracak.engine.exact import Chain, solve_campaign
+from dracak.engine.graph import FULL_BUDGET, Budget
+from dracak.engine.metrics import CampaignResult
+from dracak.engine.replays import Replay, replay_of
+from dracak.engine.results import Result
+from dracak.engine.runs import Run
+from dracak.engine.settling import fight_odds
+from dracak.engine.sources import Sampled, Solved
+from dracak.errors import InputError
+from dracak.rules.cast import Cast
+from dracak.scenario.fields import argument
+from dracak.scenario.loading import Source, load
+from dracak.scenario.model import Scenario
+from dracak.scenario.words import fold, unknown
+
+DEFAULT_FIGHTS = 1_000_000
+Progress = Callable[[str, int, int], None]
+"""Called with what is being counted, how many are done, and how many there will be."""
+
+_MOST_FOR_AN_ERROR = 10**10
+_FEWEST_FOR_AN_ERROR = 4_000
+
+
+def _loaded(scenario: Source, policy: Any) -> Scenario:
+    return load(scenario) if policy is None else load(scenario).with_policy(policy)
+
+
+def seed_or_new(seed: int | None) -> int:
+    return secrets.randbits(31) if seed is None else argument("seed", seed, 0, limits.SEED)
+
+
+def simulate(
+    scenario: Source,
+    fights: int | None = None,
+    *,
+    seed: int | None = None,
+    policy: Any = None,
+    workers: int | None = None,
+    error: float | None = None,
+    metric: str = "win",
+    progress: Progress | None = None,
+) -> Result:
+    """Plays `fights` fights (a million by default), and as many campaigns if the scenario has one.
+
+    With `error` it stops once the interval of `metric` reaches no further than that on either side, and
+    `fights` is only a cap. `policy` overrides every hero's. A seed gives the same result for any `workers`.
+    """
+    loaded, seed = _loaded(scenario, policy), seed_or_new(seed)
+    if error is not None and not (isinstance(error, int | float) and 0 < error < float("inf")):
+        raise InputError(f"error: must be a number above 0, like 0.001, not {error!r}")
+    usual = _MOST_FOR_AN_ERROR if error else DEFAULT_FIGHTS
+    most = usual if fights is None else argument("fights", fights, 1, limits.FIGHTS)
+    workers = None if workers is None else argument("workers", workers, 1, limits.WORKERS)
+    run, metric = Run(loaded, seed), fold(metric)
+
+    with closing(run.totals(most, workers)) as running:
+        for totals in running:
+            expected = most
+            if error and totals.fights >= _FEWEST_FOR_AN_ERROR:
+                expected = min(most, _needed(totals.metrics(run.cast), metric, error, totals.fights))
+            if progress:
+                progress("fights", totals.fights, max(expected, totals.fights))
+            if expected <= totals.fights:
+                break
+
+    campaign = None
+    if loaded.campaign:
+        with closing(run.campaigns(totals.fights, workers)) as running_campaigns:
+            for done, survivors in running_campaigns:  # noqa: B007
+                if progress:
+                    progress("campaigns", done, totals.fights)
+        campaign = CampaignResult.sampled(survivors, done)
+    metrics = totals.metrics(run.cast)
+    source = Sampled(run, totals.fights, metrics["exchanges"].value)
+    return Result(loaded, "simulate", metrics, campaign, source, totals.fights, seed, totals.examples())
+
+
+def _needed(metrics: dict[str, Any], metric: str, error: float, done: int) -> int:
+    if metric not in metrics:
+        raise InputError(f"metric: {unknown('metric of one fight', metric, metrics)}")
+    value, low, high = metrics[metric]
+    excess = max(value - low, high - value) / error
+    return done if excess <= 1 else int(done * min(excess, 1e9) ** 2) + 1
+
+
+def solve(scenario: Source, *, policy: Any = None, budget: Budget = FULL_BUDGET) -> Result:
+    """The exact odds. Raises TooLargeError, an InputError, for a fight with too many states."""
+    loaded = _loaded(scenario, policy)
+    odds = fight_odds(Cast(loaded, loaded.first_fight()), budget)
+    chain = Chain(odds)
+    course = chain.run_from_the_start()
+    metrics = chain.metrics(course)
+    del chain
+    campaign = solve_campaign(loaded, loaded.campaign, budget) if loaded.campaign else None
+    return Result(loaded, "solve", metrics, campaign, Solved(odds, course))
+
+
+def replay(scenario: Source, *, seed: int, fight: int = 1, policy: Any = None) -> Replay:
+    """Fight number `fight`, from 1, of any run of this scenario with this seed."""
+    return replay_of(
+        Run(_loaded(scenario, policy), seed_or_new(seed)), argument("fight", fight, 1, limits.FIGHTS)
+    )

@@ -1,0 +1,38 @@
+"""How a run is cut into blocks, each with a random stream of its own.
+
+A block of fights is always played whole and any surplus is discarded, so a seed and a fight's number give the
+same fight however many fights or workers there are. Blocks start small, to keep a small run small.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+SAMPLER_VERSION = 1
+FIGHTS, CAMPAIGNS, DICE = range(3)
+_SMALLEST = 1 << 10
+
+
+class Blocks(NamedTuple):
+    largest: int
+
+    @property
+    def _growing(self) -> int:
+        return (self.largest // _SMALLEST).bit_length()
+
+    def start(self, block: int) -> int:
+        if block <= self._growing:
+            return _SMALLEST << block - 1 if block else 0
+        return (block - self._growing + 1) * self.largest
+
+    def size(self, block: int) -> int:
+        return self.start(block + 1) - self.start(block)
+
+    def holding(self, fight: int) -> int:
+        if fight < self.largest:
+            return (fight // _SMALLEST).bit_length()
+        return fight // self.largest + self._growing - 1
+
+
+def stream(seed: int, purpose: int, number: int) -> np.random.BitGenerator:
+    return np.random.SFC64(np.random.SeedSequence(seed, spawn_key=(purpose, number)))

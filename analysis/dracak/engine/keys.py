@@ -1,0 +1,106 @@
+"""64-bit keys for states, and finding equal keys without sorting."""
+
+import numpy as np
+
+from dracak.arrays import Array, Growing, Ints, gather
+
+_ODD = np.uint64(0xD6E8FEB86659FD93)
+_HALF = np.uint64(32)
+
+
+def scramble(values: Array) -> Ints:
+    """A one-to-one mix in which every bit of a value moves every bit of the result."""
+    bits = values.astype(np.int64).view(np.uint64)
+    for _ in range(2):
+        bits ^= bits >> _HALF
+        bits *= _ODD
+    bits ^= bits >> _HALF
+    return bits.view(np.int64)
+
+
+def key_of(*columns: Array | int) -> Ints:
+    """One key for each position of the columns, of which the first is an array.
+
+    Two different positions share a key with a chance of 2**-64.
+    """
+    key = scramble(np.asarray(columns[0]))
+    for column in columns[1:]:
+        key += column
+        key = scramble(key)
+    return key
+
+
+def row_salts(rows: int) -> Ints:
+    return scramble(np.arange(1, rows + 1))
+
+
+def column_keys(matrix: Ints, salts: Ints) -> Ints:
+    """One key for each column. It is a sum, so a row's part can be taken out again."""
+    keys: Ints = np.add.reduce(scramble(matrix + salts[:, None]))
+    return keys
+
+
+def distinct(keys: Ints) -> tuple[Ints, Ints]:
+    """For scrambled keys: a position of each different key, ascending, and which of those each key is."""
+    everyone = np.arange(len(keys))
+    board = np.empty(1 << (2 * len(keys) + 512).bit_length(), np.int32)
+    seats = keys & len(board) - 1
+    board[seats] = everyone
+    leader = gather(board, seats)
+    unseated = (gather(keys, leader) != keys).nonzero()[0]
+    while len(unseated):
+        board[seats[unseated]] = unseated
+        leader[unseated] = found = board[seats[unseated]]
+        unseated = unseated[keys[found] != keys[unseated]]
+    leaders = (leader == everyone).nonzero()[0]
+    everyone[leaders] = np.arange(len(leaders))
+    return leaders, gather(everyone, leader)
+
+
+class Index:
+    """Numbers scrambled keys in the order that they are first met."""
+
+    def __init__(self) -> None:
+        self.keys = Growing(np.int64)
+        self._seats = np.full(1 << 13, -1, np.int32)
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def find(self, keys: Ints) -> Ints:
+        """The number of each key, or -1."""
+        seats = keys & len(self._seats) - 1
+        numbers = gather(self._seats, seats).astype(np.int64)
+        if not len(self):
+            return numbers
+        astray = ((gather(self.keys.all, numbers) != keys) & (numbers >= 0)).nonzero()[0]
+        while len(astray):
+            seats[astray] += 1
+            numbers[astray] = found = gather(self._seats, seats[astray])
+            astray = astray[(self.keys.all[found] != keys[astray]) & (found >= 0)]
+        return numbers
+
+    def number(self, keys: Ints) -> tuple[Ints, Ints]:
+        """The number of each key, and a position of each key that is new."""
+        numbers = self.find(keys)
+        unknown = (numbers < 0).nonzero()[0]
+        if len(unknown):
+            leaders, which = distinct(keys[unknown])
+            numbers[unknown] = which + len(self)
+            unknown = unknown[leaders]
+            self._add(keys[unknown])
+        return numbers, unknown
+
+    def _add(self, keys: Ints) -> None:
+        waiting = np.arange(len(self), len(self) + len(keys))
+        self.keys.add(keys)
+        if 4 * len(self) > len(self._seats):
+            self._seats = np.full(1 << (6 * len(self)).bit_length(), -1, np.int32)
+            waiting = np.arange(len(self))
+        seats = self.keys.all[waiting]
+        while len(waiting):
+            seats &= len(self._seats) - 1
+            free = self._seats[seats] < 0
+            self._seats[seats[free]] = waiting[free]
+            lost = self._seats[seats] != waiting
+            waiting, seats = waiting[lost], seats[lost] + 1

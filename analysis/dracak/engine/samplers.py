@@ -1,0 +1,114 @@
+"""Picks the sampler for a fight or a campaign. The pick depends on the scenario alone, never on the run."""
+
+from contextlib import suppress
+from math import prod
+from typing import Protocol
+
+import numpy as np
+
+from dracak.arrays import Array, Ints, gather
+from dracak.engine.graph import FULL_BUDGET, Budget
+from dracak.engine.records import Sampler
+from dracak.engine.scorecards import columns
+from dracak.engine.settling import Stage, campaign_casts, campaign_stages, encounter_chances, fight_odds
+from dracak.engine.stepping import SteppingSampler
+from dracak.engine.striding import Strider, StridingSampler
+from dracak.errors import TooLargeError
+from dracak.rules import recovery
+from dracak.rules.cast import Cast
+from dracak.scenario.encounters import Campaign
+from dracak.scenario.model import Scenario
+
+_WHOLE_TABLE = Budget(states=20_000, transitions=120_000)
+
+
+def conceivable_states(cast: Cast) -> int:
+    """A quick guess at the size of a fight, usually too high: every harm with every position."""
+    kinds = [cast.kinds[kind] for kind in cast.kind_of_row]
+    positions = (kind.position_range[1] - kind.position_range[0] + 1 for kind in kinds)
+    return (
+        prod(cast.tracks[kind].states for kind in cast.kind_of_row) * prod(positions) * 2 ** len(cast.heroes)
+    )
+
+
+def _whole_table_budget(casts: list[Cast]) -> Budget | None:
+    if casts[0].needs_plan:
+        return FULL_BUDGET
+    return (
+        _WHOLE_TABLE if all(conceivable_states(cast) <= 5 * _WHOLE_TABLE.states for cast in casts) else None
+    )
+
+
+def fight_sampler(cast: Cast) -> Sampler:
+    if budget := _whole_table_budget([cast]):
+        with suppress(*() if cast.needs_plan else (TooLargeError,)):
+            return StridingSampler(fight_odds(cast, budget))
+    return SteppingSampler(cast)
+
+
+class _Leg(Protocol):
+    """One encounter of many campaigns. The last axis of `carried` is the campaigns."""
+
+    def unhurt(self, campaigns: int) -> Ints: ...
+
+    def survivors(self, stream: np.random.BitGenerator, carried: Ints) -> Ints: ...
+
+
+class _StridingLeg:
+    def __init__(self, stage: Stage) -> None:
+        self._stage, self._strider = stage, Strider(stage.odds, stage.start, keep_tallies=False)
+
+    def unhurt(self, campaigns: int) -> Ints:
+        return np.zeros(campaigns, np.int64)
+
+    def survivors(self, stream: np.random.BitGenerator, carried: Ints) -> Ints:
+        after = gather(
+            self._stage.condition, self._strider.last_states(stream, gather(self._stage.start, carried))
+        )
+        return gather(after, (after >= 0).nonzero()[0])
+
+
+class _SteppingLeg:
+    def __init__(self, cast: Cast, campaign: Campaign) -> None:
+        self._cast, self._campaign, self._sampler = cast, campaign, SteppingSampler(cast)
+
+    def unhurt(self, campaigns: int) -> Ints:
+        return recovery.unhurt(self._cast, campaigns)
+
+    def survivors(self, stream: np.random.BitGenerator, carried: Ints) -> Ints:
+        stops = self._sampler.play_from(stream, recovery.start(self._cast, carried))
+        heroes = [
+            columns(words[self._cast.hero_rows], (~ended.hero_is_out).nonzero()[0]) for ended, words in stops
+        ]
+        return recovery.recovered(self._cast, self._campaign, np.concatenate(heroes, axis=1))
+
+
+class CampaignSampler:
+    def __init__(self, scenario: Scenario, campaign: Campaign) -> None:
+        self._campaign = campaign
+        self.casts = casts = campaign_casts(scenario, campaign)
+        self._legs: list[_Leg] = []
+        if budget := _whole_table_budget(casts):
+            with suppress(*() if casts[0].needs_plan else (TooLargeError,)):
+                self._legs = [_StridingLeg(stage) for stage in campaign_stages(casts, campaign, budget)]
+        self._legs = self._legs or [_SteppingLeg(cast, campaign) for cast in casts]
+
+    def survivors(self, stream: np.random.BitGenerator, campaigns: int) -> Array:
+        """How many of the campaigns have had nobody out after each fight."""
+        carried = self._legs[0].unhurt(campaigns)
+        survivors = np.zeros(self._campaign.max_fights, np.int64)
+        chooser = np.random.Generator(stream)
+        for fight in range(self._campaign.max_fights):
+            chances = encounter_chances(self._campaign, fight)
+            if max(chances) == 1:
+                carried = self._legs[chances.index(1)].survivors(stream, carried)
+            else:
+                met = chooser.choice(len(chances), carried.shape[-1], p=chances)
+                legs = ((leg, carried[..., met == number]) for number, leg in enumerate(self._legs))
+                carried = np.concatenate(
+                    [leg.survivors(stream, part) for leg, part in legs if part.size], axis=-1
+                )
+            survivors[fight] = carried.shape[-1]
+            if not survivors[fight]:
+                break
+        return survivors

@@ -1,0 +1,121 @@
+"""Saved results: plain JSON, which is checked when opened and can run nothing."""
+
+import json
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from pydantic import BaseModel, Field, model_validator
+
+from dracak import limits
+from dracak.engine.estimates import Estimate
+from dracak.engine.metrics import METRICS, CampaignResult
+from dracak.engine.results import RESULT_FORMAT, Result, Versions
+from dracak.engine.sources import TABLES
+from dracak.engine.totals import EXAMPLES
+from dracak.errors import InputError, TooLargeError
+from dracak.outputs import PathLike, check_target, write_whole
+from dracak.rules.events import TALLIES
+from dracak.rules.state import OUTCOMES
+from dracak.scenario.fields import explained
+from dracak.scenario.model import Scenario
+from dracak.scenario.toml_file import read_text
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+class _Strict(BaseModel, allow_inf_nan=False):
+    pass
+
+
+class _Campaign(_Strict):
+    fights_to_out: Estimate
+    survival: list[float] = Field(min_length=1)
+    survival_low: list[float]
+    survival_high: list[float]
+
+
+class _Saved(_Strict):
+    """Serves as the result's source of tables, too."""
+
+    rules_version: int
+    sampler_version: int
+    engine: Literal["simulate", "solve"]
+    fights: int | None = Field(ge=1)
+    seed: int | None = Field(ge=0)
+    metrics: dict[str, Estimate]
+    campaign: _Campaign | None = None
+    examples: dict[str, int]
+    scenario: dict[str, Any]
+    sample_size: int | None = None
+    tables: dict[str, dict[str, list[bool | int | float | str]]] = {}
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> "_Saved":
+        curves = (
+            [self.campaign.survival, self.campaign.survival_low, self.campaign.survival_high]
+            if self.campaign
+            else []
+        )
+        ragged = any(
+            len(set(map(len, table))) > 1 for table in (curves, *(t.values() for t in self.tables.values()))
+        )
+        known = {*OUTCOMES, "hero_out", *TALLIES} <= self.metrics.keys() <= set(METRICS)
+        if ragged or not known or self.tables.keys() - TABLES or self.examples.keys() - EXAMPLES:
+            raise ValueError("the saved result is damaged; save it again")
+        return self
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(self.tables)
+
+    def table(self, name: str) -> "DataFrame":
+        from pandas import DataFrame
+
+        return DataFrame(self.tables[name])
+
+
+def save_result(result: Result, path: PathLike) -> Path:
+    check_target(path, [".json"])
+    tables = {}
+    for name in result.source.names:
+        with suppress(TooLargeError):
+            tables[name] = result.table(name).to_dict("list")
+    saved = result.to_dict() | {"sample_size": result.source.sample_size, "tables": tables}
+    content = json.dumps(saved, ensure_ascii=False).encode()
+    if len(content) > limits.RESULT_BYTES:
+        raise InputError(
+            f"{path}: the tables are past the limit of {limits.RESULT_BYTES} bytes; save a simulation"
+        )
+    return write_whole(path, content)
+
+
+def open_result(path: PathLike) -> Result:
+    """A result that `Result.save` wrote, or the output of `--json`."""
+    source = str(path)
+    try:
+        data = json.loads(read_text(Path(path), limits.RESULT_BYTES))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{source}: this is not a saved result ({error}); save it again") from None
+    if not isinstance(data, dict) or data.get("format") != RESULT_FORMAT:
+        raise InputError(
+            f"{source}: format: not a saved result of format {RESULT_FORMAT}; is it from a newer dracak?"
+        )
+    with explained(source):
+        saved = _Saved.model_validate(data)
+    campaign = None
+    if curve := saved.campaign:
+        points = map(Estimate, curve.survival, curve.survival_low, curve.survival_high)
+        campaign = CampaignResult(curve.fights_to_out, tuple(points))
+    return Result(
+        Scenario.from_data(saved.scenario, source),
+        saved.engine,
+        saved.metrics,
+        campaign,
+        saved,
+        saved.fights,
+        saved.seed,
+        saved.examples,
+        Versions(saved.rules_version, saved.sampler_version),
+    )

@@ -1,0 +1,73 @@
+"""What an exchange can come to, and the tree of chances and choices that leads there."""
+
+from enum import Enum
+from typing import NamedTuple
+
+from dracak.rules.state import Posture
+
+MOVES = ("ztec", "zakernost", "navzdory")
+TALLIES = ("exchanges", *MOVES, "dealt", "taken", "complications")
+
+
+class Beat(NamedTuple):
+    """One decision in the story of an exchange. `kind` is option, complication, gm_move or idle."""
+
+    kind: str
+    name: str
+    offered: tuple[str, ...] = ()
+
+
+class Story(NamedTuple):
+    """How an exchange went."""
+
+    intent: str | None = None
+    ally: int | None = None
+    move: str | None = None
+    spent: int = 0
+    modifier: int = 0
+    band: str | None = None
+    beats: tuple[Beat, ...] = ()
+
+
+class Complication(NamedTuple):
+    kind: str
+    chosen: bool
+
+
+class Event(NamedTuple):
+    """All the effects of an exchange, which land together.
+
+    `dealt` and `taken` are adjustments to a hit, or None where there is no hit. `spared` is the hero's
+    posture, in place of `hero` and `hero_fate`, if the foe goes out or escapes.
+    """
+
+    story: Story
+    achieved: bool
+    complications: tuple[Complication, ...]
+    dealt: int | None
+    taken: int | None
+    hero: Posture
+    hero_fate: int
+    spared: Posture
+    foe: Posture
+    foe_fate: int
+    half_steps: int
+    foe_steps: int
+    ally_gains: Posture | None
+
+
+class Chooser(Enum):
+    """Who settles a fork: chance, the heroes playing their best, or a cruel or kind GM."""
+
+    CHANCE = "chance"
+    HEROES = "heroes"
+    GM = "gm"
+
+
+class Fork(NamedTuple):
+    chooser: Chooser
+    weights: tuple[float, ...]
+    branches: tuple["Fork | Event", ...]
+
+
+Node = Fork | Event

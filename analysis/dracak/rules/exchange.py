@@ -1,0 +1,210 @@
+"""One exchange: the intent, the roll, the option, a NEPŘÍJEMNOST and the GM's move, as a tree."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import TypeVar
+
+from dracak import limits
+from dracak.errors import InputError
+from dracak.rules.consequences import Draft, conclude
+from dracak.rules.events import Beat, Chooser, Complication, Fork, Node, Story
+from dracak.rules.intents import can_give_ground, legal_intents, move_for, out_of_reach
+from dracak.rules.rolls import band_chances
+from dracak.rules.situation import Situation
+from dracak.rules.state import Cue
+from dracak.scenario.gm import IDLE_KINDS
+from dracak.scenario.house_rules import Effect
+
+Pick = TypeVar("Pick")
+Then = Callable[[Draft], Node]
+
+
+def unfold(now: Situation) -> Node:
+    """Every way that the exchange can go. Only choices left to best play, or a cruel or kind GM, stay open."""
+    return _Exchange(now).begin()
+
+
+class _Exchange:
+    def __init__(self, now: Situation) -> None:
+        self.now = now
+        self.rules, self.gm = now.referee.rules, now.referee.gm
+        self.events = 0
+
+    def begin(self) -> Node:
+        draft = Draft(Story(), threat=bool(self.now.hero.threat))
+        match self.now.cue:
+            case Cue.NERVE:
+                return self.end(draft)
+            case Cue.DANGER:
+                return self.avoid(draft)
+            case Cue.IDLE:
+                return self.gm_picks(
+                    self.gm.weights("idle", IDLE_KINDS), lambda kind: self.idle_foe(draft, kind)
+                )
+        intents = legal_intents(self.now)
+        return self.hero_picks(
+            intents,
+            self.now.tactics.intents,
+            lambda intent: self.intend(draft, intent),
+            names=lambda intent: {intent, move_for(self.now, intent)[0]},
+        )
+
+    def end(self, draft: Draft) -> Node:
+        self.events += 1
+        if self.events > limits.EXCHANGE_OUTCOMES:
+            raise InputError(
+                f"rules: one exchange can go more than the limit of {limits.EXCHANGE_OUTCOMES} ways; "
+                "offer fewer options"
+            )
+        return conclude(self.now, draft)
+
+    def intend(self, draft: Draft, intent: str) -> Node:
+        allies = {"help": self.now.helpable, "first_aid": self.now.treatable}.get(intent, (None,))
+        return self.hero_picks(
+            allies,
+            None if self.now.tactics.intents is None else allies,
+            lambda ally: self.make_move(_told(draft, intent=intent, ally=ally), *move_for(self.now, intent)),
+        )
+
+    def avoid(self, draft: Draft) -> Node:
+        move = "certain_danger" if self.now.opponent.certain else "navzdory"
+        return self.make_move(_told(draft, intent="avoid"), move, self.now.opponent.defy)
+
+    def idle_foe(self, draft: Draft, kind: str) -> Node:
+        draft = _beat(draft, Beat("idle", kind))
+        if kind == "move":
+            return self.gm_move(draft, "any", self.end)
+        if kind == "danger" or out_of_reach(self.now):
+            return self.avoid(draft)
+        return self.make_move(_told(draft, intent="harm"), "ztec", self.now.actor.attack_stat)
+
+    def make_move(self, draft: Draft, move: str, stat: str) -> Node:
+        draft = _told(draft, move=move)
+        rows = self.rules.moves[move]
+        if "miss" not in rows:
+            return self.apply(draft, rows["always"], self.end)
+        if stat != "MAG" or not self.now.actor.has_pool:
+            return self.roll(draft, stat, getattr(self.now.actor.stats, stat))
+        wanted, held = self.now.tactics.spend, self.now.hero.mag
+        return self.hero_picks(
+            range(held + 1),
+            None if wanted is None else [min(wanted, held)],
+            lambda spent: self.roll(_told(draft, spent=spent), stat, spent),
+        )
+
+    def roll(self, draft: Draft, stat: str, base: int) -> Node:
+        rows = self.rules.moves[draft.story.move or ""]
+        trauma = self.rules.trauma * self.now.traumas if stat == self.now.actor.attack_stat else 0
+        modifier = base - trauma + self.now.hero.bonus
+
+        def result(band: str) -> Node:
+            rolled = _told(draft, modifier=modifier, band=band)
+            return self.apply(rolled, rows.get("always"), lambda then: self.apply(then, rows[band], self.end))
+
+        return _fork(Chooser.CHANCE, band_chances(self.rules, modifier), result)
+
+    def apply(self, draft: Draft, effect: Effect | None, then: Then, avoidable: bool = False) -> Node:
+        """An effect, the decisions that it calls for, and `then` the rest of the exchange."""
+        if effect is None or (effect := _variant(effect, draft)).remove:
+            return then(draft)
+
+        def after_option(chosen: Draft) -> Node:
+            if effect.complication:
+                return self.complication(chosen, avoidable, after_complication)
+            return after_complication(chosen)
+
+        def after_complication(settled: Draft) -> Node:
+            return then(settled) if effect.gm_move == "none" else self.gm_move(settled, effect.gm_move, then)
+
+        return self.option(draft.after(effect), effect.options, after_option)
+
+    def option(self, draft: Draft, names: Sequence[str], then: Then) -> Node:
+        effects = {name: _variant(self.rules.options[name], draft) for name in names}
+        offered = tuple(
+            name
+            for name, effect in effects.items()
+            if not effect.remove and (not effect.drop or can_give_ground(self.now, draft.story.intent))
+        )
+        if not offered:
+            return then(draft)
+        avoidable = not all(effects[name].complication for name in offered)
+        return self.hero_picks(
+            offered,
+            self.now.tactics.options,
+            lambda name: self.apply(
+                _beat(draft, Beat("option", name, offered)), effects[name], then, avoidable
+            ),
+            names=lambda name: {name, f"{draft.story.move}.{name}"},
+        )
+
+    def complication(self, draft: Draft, chosen: bool, then: Then) -> Node:
+        def of_kind(kind: str) -> Node:
+            counted = draft._replace(complications=(*draft.complications, Complication(kind, chosen)))
+            return self.apply(
+                _beat(counted, Beat("complication", kind)), self.rules.complications.get(kind), then
+            )
+
+        weights = self.gm.weights("complications", _kept(self.rules.complications))
+        return _fork(
+            Chooser.CHANCE,
+            {True: self.gm.story_only, False: 1 - self.gm.story_only},
+            lambda story_only: of_kind("story_only") if story_only else self.gm_picks(weights, of_kind),
+        )
+
+    def gm_move(self, draft: Draft, force: str, then: Then) -> Node:
+        def hard_move(kind: str) -> Node:
+            told = _beat(draft, Beat("gm_move", kind))
+            return self.apply(told._replace(threat=False), self.rules.gm_moves[kind], then)
+
+        def made(hard: bool) -> Node:
+            if hard:
+                return self.gm_picks(self.gm.weights("hard_moves", _kept(self.rules.gm_moves)), hard_move)
+            return then(_beat(draft, Beat("gm_move", "soft"))._replace(threat=True))
+
+        hard = 1.0 if force == "hard" or draft.threat else self.gm.hard
+        return self.gm_picks({True: hard, False: 1 - hard}, made)
+
+    def gm_picks(self, weights: Mapping[Pick, float], then: Callable[[Pick], Node]) -> Node:
+        return _fork(Chooser.CHANCE if self.gm.style == "fair" else Chooser.GM, weights, then)
+
+    def hero_picks(
+        self,
+        offered: Sequence[Pick],
+        preferred: Sequence[Pick] | None,
+        then: Callable[[Pick], Node],
+        names: Callable[[Pick], set[str]] = lambda _: set(),
+    ) -> Node:
+        if preferred is not None:
+            return then(next((pick for pick in preferred if pick in offered), offered[0]))
+        if not self.now.tactics.best:
+            return _fork(Chooser.CHANCE, dict.fromkeys(offered, 1.0), then)
+        allowed = [pick for pick in offered if not names(pick) & self.now.referee.forbidden]
+        return _fork(Chooser.HEROES, dict.fromkeys(allowed or offered[:1], 1.0), then)
+
+
+def _fork(chooser: Chooser, weights: Mapping[Pick, float], then: Callable[[Pick], Node]) -> Node:
+    possible = {pick: weight for pick, weight in weights.items() if weight > 0}
+    branches = tuple(map(then, possible))
+    if len(branches) == 1:
+        return branches[0]
+    total = sum(possible.values())
+    return Fork(chooser, tuple(weight / total for weight in possible.values()), branches)
+
+
+def _variant(effect: Effect, draft: Draft) -> Effect:
+    if not effect.instead or effect.remove:
+        return effect
+    return (
+        effect.instead.get(draft.story.intent or "") or effect.instead.get(draft.story.move or "") or effect
+    )
+
+
+def _kept(table: Mapping[str, Effect]) -> list[str]:
+    return [name for name, effect in table.items() if not effect.remove]
+
+
+def _told(draft: Draft, **facts: object) -> Draft:
+    return draft._replace(story=draft.story._replace(**facts))  # type: ignore[arg-type]
+
+
+def _beat(draft: Draft, beat: Beat) -> Draft:
+    return _told(draft, beats=(*draft.story.beats, beat))

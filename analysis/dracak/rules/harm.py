@@ -1,0 +1,103 @@
+"""ZÁSAH: how strong a hit is, and what it does to a harm track."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from dracak.arrays import Array, Ints
+from dracak.rules.state import DEAD, EXHAUSTED, KNOCKED_OUT
+from dracak.scenario.combatants import Combatant, Wounds
+
+LIGHT, HEAVY, KNOCKOUT, DEATH = range(1, 5)
+
+
+def strength(attacker: Combatant, target: Combatant, roll: Array | int, adjustment: Array | int) -> Array:
+    """The strength of a hit whose weapon shows `roll`."""
+    if attacker.fixed_grade:
+        return np.maximum(0, roll + 0 * np.asarray(adjustment))
+    armour = max(0, target.armour - attacker.piercing)
+    return np.maximum(0, np.asarray(roll) - armour + adjustment)
+
+
+class Harm(NamedTuple):
+    """Harm carried. A light wound is one point and a heavy wound two."""
+
+    points: Array
+    light: Array
+    heavy: Array
+
+
+class Pool:
+    """Endurance: strengths add up."""
+
+    def __init__(self, endurance: int) -> None:
+        self.endurance = self.hardest = self.capacity = self.states = endurance
+        self.cells = 2 * endurance
+
+    def landing(self) -> tuple[Ints, Ints]:
+        """For each cell (a state plus a hit no stronger than `hardest`): the next state, and how it is out."""
+        points = np.arange(self.cells)
+        return points, np.where(points >= self.endurance, EXHAUSTED, 0)
+
+    def read(self, cell: Array) -> Harm:
+        return Harm(cell, cell * 0, cell * 0)
+
+    def healed(self, cell: Array, amount: int) -> Array:
+        return np.maximum(0, cell - amount)
+
+
+class Boxes:
+    """The game's wound boxes: a wound with no free box becomes the next grade."""
+
+    hardest = DEATH
+
+    def __init__(self, boxes: Wounds) -> None:
+        self.boxes = boxes
+        self.capacity = boxes.light + HEAVY * boxes.heavy + 1
+        self.states = (boxes.light + 1) * (boxes.heavy + 1)
+        self.cells = self.states * (DEATH + 1)
+
+    def _cell(self, light: Array, heavy: Array) -> Ints:
+        cell: Ints = (heavy * (self.boxes.light + 1) + light) * (DEATH + 1)
+        return cell
+
+    def landing(self) -> tuple[Ints, Ints]:
+        cell = np.arange(self.cells)
+        _, light, heavy = self.read(cell)
+        grade = cell % (DEATH + 1)
+        grade += (grade == LIGHT) & (light == self.boxes.light)
+        grade += (grade == HEAVY) & (heavy == self.boxes.heavy)
+        out = (grade == KNOCKOUT) * KNOCKED_OUT + (grade == DEATH) * DEAD
+        return self._cell(light + (grade == LIGHT), heavy + (grade == HEAVY)), out
+
+    def read(self, cell: Array) -> Harm:
+        heavy, light = divmod(cell // (DEATH + 1), self.boxes.light + 1)
+        return Harm(light + HEAVY * heavy, light, heavy)
+
+    def healed(self, cell: Array, amount: int) -> Array:
+        _, light, heavy = self.read(cell)
+        left_for_heavy = np.maximum(0, amount - light)
+        return self._cell(np.maximum(0, light - amount), np.maximum(0, heavy - left_for_heavy))
+
+
+class Track:
+    """A combatant's harm. A horde's members fall one at a time, and no hit fells more than one."""
+
+    def __init__(self, combatant: Combatant, members: int = 1) -> None:
+        self.member = Boxes(combatant.wounds) if combatant.wounds else Pool(combatant.endurance or 0)
+        self.members = members
+        self.cells = members * self.member.cells
+        self.states = members * self.member.states
+
+    def landing(self) -> tuple[Ints, Ints]:
+        after, out = self.member.landing()
+        if self.members == 1:
+            return np.where(out, 0, after), out
+        member = np.arange(self.members)[:, None]
+        after = member * self.member.cells + np.where(out, self.member.cells, after)
+        return (after % self.cells).ravel(), (out * (member == self.members - 1)).ravel()
+
+    def read(self, cell: Array) -> Harm:
+        fallen, own = divmod(cell, self.member.cells)
+        harm = self.member.read(own)
+        return harm._replace(points=harm.points + fallen * self.member.capacity)

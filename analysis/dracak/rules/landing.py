@@ -1,0 +1,75 @@
+"""How an event changes the words of a fight."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from dracak.arrays import Array, Bools, Ints, gather
+from dracak.rules.cast import Cast
+from dracak.rules.events import Event
+from dracak.rules.state import BELOW_CELL, CELL_SHIFT, ENGAGED, FOE_STEP, GONE, LEFT
+
+
+class Changes(NamedTuple):
+    """Events as arrays. A change to a combatant is their new posture and flags, with the hit above them.
+
+    `hero` has two entries for each event: the second holds if the foe is gone.
+    """
+
+    foe: Ints
+    hero: Ints
+    shared: Ints
+    ally: Ints
+    ally_gains: Ints
+
+
+def encode(cast: Cast, event: Event) -> tuple[int, int, int, int, int, int]:
+    """An event's entries of Changes, without the hits."""
+    pack = cast.layout.pack
+    return (
+        pack(event.foe) | event.foe_fate | ENGAGED * (len(cast.foes) > 1),
+        pack(event.hero) | event.hero_fate,
+        pack(event.spared) | event.hero_fate & LEFT,
+        event.half_steps + FOE_STEP * event.foe_steps,
+        event.story.ally or 0 if event.ally_gains else 0,
+        pack(event.ally_gains) if event.ally_gains else 0,
+    )
+
+
+def as_hit(strength: Array, hardest: Array | int) -> Ints:
+    """A hit as part of a change. Past the `hardest` that a track tells apart, strength is overkill."""
+    hit: Ints = np.minimum(strength, hardest) << CELL_SHIFT
+    return hit
+
+
+def _changed(cast: Cast, words: Ints, change: Ints) -> Ints:
+    cell = words + change
+    cell >>= CELL_SHIFT
+    after = gather(cast.after_hit, cell)
+    change &= BELOW_CELL
+    after |= change
+    return after
+
+
+def land(
+    cast: Cast, hero: Ints, foe: Ints, changes: Changes, which: Ints, hits: tuple[Ints, Ints] | None = None
+) -> tuple[Ints, Ints, Bools]:
+    """The hero's and the foe's words after events `which`, and whether the foe is gone.
+
+    `hits`, on the foe and on the hero, is for changes that leave them out.
+    """
+    foe_change = gather(changes.foe, which)
+    foe = _changed(cast, foe, foe_change + hits[0] if hits else foe_change)
+    foe_gone = (foe & GONE).astype(bool)
+    entry = which + which
+    entry += foe_gone
+    hero_change = gather(changes.hero, entry)
+    return _changed(cast, hero, hero_change + hits[1] if hits else hero_change), foe, foe_gone
+
+
+def land_beyond_the_pair(cast: Cast, words: Ints, lanes: Ints, changes: Changes, which: Ints) -> None:
+    """Progress towards an objective, and help or first aid for an ally."""
+    if cast.scene.objective:
+        words[cast.shared_row, lanes] += gather(changes.shared, which)
+    if cast.layout.masks.bonus or cast.layout.masks.treated:
+        words[gather(changes.ally, which), lanes] += gather(changes.ally_gains, which)

@@ -1,0 +1,114 @@
+"""From a policy and what a hero sees to the lists that they choose by."""
+
+from typing import NamedTuple
+
+from dracak.errors import InputError
+from dracak.scenario.checks import list_problems
+from dracak.scenario.fields import explained
+from dracak.scenario.house_rules import Rules
+from dracak.scenario.policy import NAMED_LISTS, Lists, Policy, When
+
+
+class SeenHero(NamedTuple):
+    name: str
+    harm: int
+    light: int
+    heavy: int
+    trauma: int
+    position: str
+    threat: bool
+    mag: int
+    bonus: int
+
+
+class SeenFoe(NamedTuple):
+    name: str
+    harm: int
+    position: str
+    stance: str
+
+
+class Seen(NamedTuple):
+    """What a policy function is given. Harm is points of endurance, or light wounds + 2 × heavy ones."""
+
+    hero: SeenHero
+    foe: SeenFoe
+    heroes_out: int
+    foes_out: int
+    progress: float
+    foe_progress: int
+    rounds_left: int | None
+
+
+class Tactics(NamedTuple):
+    """Preferences for one exchange. What is None is left to chance, or if `best` to best play."""
+
+    intents: tuple[str, ...] | None = ()
+    options: tuple[str, ...] | None = ()
+    spend: int | None = 1
+    ally: str | None = None
+    best: bool = False
+
+
+_NAMED = {name: Tactics(*(tuple(words.split()) for words in lists)) for name, lists in NAMED_LISTS.items()}
+_NAMED |= {"random": Tactics(None, None, None), "optimal": Tactics(None, None, None, best=True)}
+
+
+def _adjusted(tactics: Tactics, lists: Lists) -> Tactics:
+    given = {key: value for key in Tactics._fields[:4] if (value := getattr(lists, key)) is not None}
+    return (_NAMED[lists.base] if lists.base else tactics)._replace(**given)
+
+
+def _holds(when: When, seen: Seen) -> bool:
+    at_least = (
+        (when.harm, seen.hero.harm),
+        (when.heavy, seen.hero.heavy),
+        (when.mag, seen.hero.mag),
+        (when.foe_harm, seen.foe.harm),
+        (when.heroes_out, seen.heroes_out),
+        (when.foes_out, seen.foes_out),
+        (when.progress, seen.progress),
+    )
+    equal = (
+        (when.position, seen.hero.position),
+        (when.threat, seen.hero.threat),
+        (when.foe_position, seen.foe.position),
+    )
+    late_enough = when.rounds_left is None or (seen.rounds_left or float("inf")) <= when.rounds_left
+    return (
+        late_enough
+        and all(wanted is None or value >= wanted for wanted, value in at_least)
+        and all(wanted is None or value == wanted for wanted, value in equal)
+    )
+
+
+def tactics_for(policy: Policy, seen: Seen, rules: Rules) -> Tactics:
+    tactics = _adjusted(Tactics(), policy)
+    if policy.function is not None:
+        return _adjusted(tactics, _ask(policy, seen, rules))
+    return next((_adjusted(tactics, when) for when in policy.when if _holds(when, seen)), tactics)
+
+
+def _ask(policy: Policy, seen: Seen, rules: Rules) -> Lists:
+    source = f"policy function {policy.label}"
+    if not callable(policy.function):
+        raise InputError(
+            f"{source}: a file cannot hold code; pass the function itself to with_policy() in Python"
+        )
+    answer = policy.function(seen)
+    if not isinstance(answer, str | dict | Lists):
+        raise InputError(
+            f'{source}: returned {answer!r}; return a name or {{"intents": [...], "options": [...]}}'
+        )
+    with explained(source):
+        lists = Lists.model_validate(answer)
+    if lists.base == "optimal":
+        raise InputError(f"{source}: returned optimal; use a policy with base and when for that")
+    if problems := list(list_problems("result", lists, [rules])):
+        raise InputError.at(source, problems)
+    return lists
+
+
+def plays_best(policy: Policy) -> bool:
+    """Whether any of the policy's choices are left to best play."""
+    return any(lists.base == "optimal" for lists in (policy, *policy.when))

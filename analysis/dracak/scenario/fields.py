@@ -1,0 +1,226 @@
+"""The base of every table in a scenario, and value types that accept what people type."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache
+from numbers import Real
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    PlainSerializer,
+    PlainValidator,
+    ValidationError,
+    WithJsonSchema,
+    model_validator,
+)
+from pydantic_core import ErrorDetails
+
+from dracak import limits
+from dracak.errors import InputError
+from dracak.scenario import words
+from dracak.scenario.dice import Dice
+
+
+class _UnknownKey(NamedTuple):
+    """Stands in for the value of an unknown key, to carry the hint into pydantic's error."""
+
+    message: str
+
+
+_SHAPES = {
+    "model_type": "must be a table of keys and values, like { key = 1 }",
+    "dict_type": "must be a table of keys and values, like { key = 1 }",
+    "tuple_type": "must be a list, like [a, b]; a list of tables is headed with double brackets, [[like_this]]",
+    "bool_type": "must be true or false",
+    "bool_parsing": "must be true or false",
+    "missing": "is needed; add it",
+}
+
+
+def _explain(error: ErrorDetails) -> tuple[str, str]:
+    place = ".".join(str(part) if str(part).isprintable() else repr(part) for part in error["loc"])
+    place = place.removesuffix(".base")  # policy = "name" is shorthand for it
+    if isinstance(error["input"], _UnknownKey):
+        return place, error["input"].message
+    if error["type"] == "too_long":
+        return place, f"has more entries than the limit of {error['ctx']['max_length']}"
+    return place, _SHAPES.get(error["type"], error["msg"].removeprefix("Value error, "))
+
+
+@contextmanager
+def explained(source: str) -> Iterator[None]:
+    """Turns pydantic's errors into one InputError that lists them all."""
+    try:
+        yield
+    except ValidationError as error:
+        raise InputError.at(source, map(_explain, error.errors())) from None
+
+
+if TYPE_CHECKING:
+    _Base = BaseModel
+else:
+
+    class _Explaining(type(BaseModel)):
+        # Overriding __init__ instead would also run for nested tables, and lose their places.
+        def __call__(cls, *args, **kwargs):
+            with explained(cls.__name__):
+                return super().__call__(*args, **kwargs)
+
+    class _Base(BaseModel, metaclass=_Explaining):
+        model_config = ConfigDict(defer_build=True)
+
+
+def respell(table: Mapping[Any, Any], spelling: Callable[[str], str] = words.fold) -> dict[str, Any]:
+    """The table with each key in its proper spelling."""
+    respelt: dict[str, Any] = {}
+    for key, value in table.items():
+        proper = spelling(str(key))
+        if proper in respelt:
+            raise ValueError(f"{proper!r} is given twice, once as {key!r}; keep one")
+        respelt[proper] = value
+    return respelt
+
+
+class Table(_Base):
+    """A frozen table whose keys may be typed in any case, and where an unknown key is an error."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    @classmethod
+    @cache
+    def _spellings(cls) -> dict[str, str]:
+        return {words.fold(name): name for name in cls.model_fields}
+
+    @classmethod
+    def _from_shorthand(cls, value: Any) -> Any:
+        return value
+
+    @model_validator(mode="before")
+    @classmethod
+    def _proper_keys(cls, value: Any) -> Any:
+        value = cls._from_shorthand(value)
+        if not isinstance(value, Mapping):
+            return value
+        spellings = cls._spellings()
+        table = respell(value, lambda key: spellings.get(words.fold(key), key))
+        for key in table.keys() - spellings.values():
+            table[key] = _UnknownKey(words.unknown("key", key, spellings.values()))
+        return table
+
+    def written(self) -> dict[str, Any]:
+        """Only the values that were given, as plain data."""
+        return self.model_dump(exclude_unset=True)
+
+
+def _number(value: Any) -> float:
+    if isinstance(value, str):
+        text = plain_number(value)
+        if re.fullmatch(r"[+-]?\d+,\d+", text):
+            raise ValueError(f"{value!r} has a decimal comma; write {text.replace(',', '.')}")
+        if re.fullmatch(r"[+-]?(\d{1,30}\.?\d*|\.\d+)", text):
+            return float(text) if "." in text else int(text)
+    if isinstance(value, Real) and not isinstance(value, bool):
+        return value  # type: ignore[return-value]
+    return math.nan
+
+
+def plain_number(text: str) -> str:
+    return re.sub(r"^([+-])\s+", r"\1", words.plain_signs(text).strip())
+
+
+def whole_number(value: Any, low: int, high: int) -> int:
+    number = _number(value)
+    if not low <= number <= high or number != int(number):
+        raise ValueError(f"must be a whole number from {low} to the limit of {high}, not {value!r}")
+    return int(number)
+
+
+def argument(name: str, value: Any, low: int, high: int) -> int:
+    """A whole number that was passed to a function or a command."""
+    try:
+        return whole_number(value, low, high)
+    except ValueError as error:
+        raise InputError(f"{name}: {error}") from None
+
+
+def whole(low: int, high: int) -> BeforeValidator:
+    return BeforeValidator(lambda value: whole_number(value, low, high))
+
+
+def between(low: float, high: float, what: str = "a number") -> BeforeValidator:
+    def check(value: Any) -> float:
+        number = _number(value)
+        if not low <= number <= high:
+            raise ValueError(f"must be {what} from {low} to {high}, not {value!r}")
+        return float(number)
+
+    return BeforeValidator(check)
+
+
+def one_of(what: str, *choices: str) -> BeforeValidator:
+    return BeforeValidator(lambda value: words.match(what, value, choices))
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | int):
+        raise ValueError(f'must be text in quotes, like "Skřet", not {value!r}')
+    text = unicodedata.normalize("NFC", str(value))
+    if len(text) > limits.TEXT_LENGTH:
+        raise ValueError(f"is longer than the limit of {limits.TEXT_LENGTH} characters")
+    if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in text):
+        raise ValueError(f"{text!r} holds a control character (from a backslash?); use 'single quotes'")
+    return text
+
+
+def _name(value: Any) -> str:
+    if not (text := _text(value)).strip():
+        raise ValueError("must not be empty")
+    return text
+
+
+def _dice(value: Any) -> Dice:
+    return value if isinstance(value, Dice) else Dice.parse(str(value))
+
+
+def _weapon(value: Any) -> Dice:
+    if isinstance(value, Dice) or (isinstance(value, str) and math.isnan(_number(value))):
+        return _dice(value)
+    return Dice(bonus=whole_number(value, 0, limits.POINTS))
+
+
+def _named(table: Any) -> Any:
+    if not isinstance(table, Mapping):
+        return table
+    if len(table) > limits.TABLE_ROWS:
+        raise ValueError(f"has more entries than the limit of {limits.TABLE_ROWS}")
+    return respell(table, lambda key: words.fold(_name(key)))
+
+
+Named = BeforeValidator(_named)
+Listed = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+
+Text = Annotated[str, BeforeValidator(_text)]
+Name = Annotated[str, BeforeValidator(_name)]
+Word = Annotated[str, BeforeValidator(lambda value: words.fold(_name(value)))]
+Words = Annotated[tuple[Word, ...], Listed]
+Chance = Annotated[float, between(0, 1, "a chance (0.5 is 50 %)")]
+Weight = Annotated[float, between(0, limits.POINTS, "a weight")]
+Points = Annotated[int, whole(0, limits.POINTS)]
+Modifier = Annotated[int, whole(-limits.STAT, limits.STAT)]
+Counter = Annotated[int, whole(1, limits.COUNTER)]
+Stat = Annotated[words.Stat, one_of("stat", *words.STATS)]
+Position = Annotated[words.Position, one_of("position", *words.POSITIONS)]
+Intents = Annotated[tuple[Annotated[words.Intent, one_of("intent", *words.INTENTS)], ...], Listed]
+Roll = Annotated[Dice, PlainValidator(_dice), PlainSerializer(str), WithJsonSchema({"type": "string"})]
+Weapon = Annotated[
+    Dice,
+    PlainValidator(_weapon),
+    PlainSerializer(lambda dice: str(dice) if dice.count else dice.bonus),
+    WithJsonSchema({"type": ["integer", "string"]}),
+]

@@ -1,0 +1,47 @@
+"""From a file or a shipped name to a Scenario."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from dracak.errors import InputError
+from dracak.scenario.includes import resolve_includes
+from dracak.scenario.model import Scenario
+from dracak.scenario.presets import preset_names, preset_path
+from dracak.scenario.toml_file import read_toml
+from dracak.scenario.words import unknown
+
+Source = Scenario | str | os.PathLike[str] | Mapping[str, Any]
+
+
+def load(source: Source, changes: Mapping[str, Any] | None = None) -> Scenario:
+    """A scenario from a TOML file, the name of a shipped one, or a dict shaped like the file.
+
+    `changes` are applied as by `Scenario.vary`.
+    """
+    if isinstance(source, Scenario):
+        scenario = source
+    elif isinstance(source, Mapping):
+        scenario = Scenario.from_data(resolve_includes(source, Path(), "scenario"))
+    elif isinstance(source, str | os.PathLike):
+        name = os.fspath(source)
+        path = _file(name)
+        scenario = Scenario.from_data(resolve_includes(read_toml(path), path.parent, name), name)
+    else:
+        raise InputError(f"{source!r} is not a scenario; give a file, a shipped name, a dict or a Scenario")
+    return scenario.vary(changes) if changes else scenario
+
+
+def _file(name: str) -> Path:
+    if os.path.isfile(name):
+        return Path(name)
+    if preset := preset_path("scenarios", name):
+        return preset
+    for hidden_ending in (".txt", ".toml"):
+        if os.path.isfile(name + hidden_ending):
+            raise InputError(f"{name}: there is no such file; did you mean {name}{hidden_ending}?")
+    examples = unknown("example", name, preset_names())
+    if Path(name).suffix:
+        examples = f"`dracak init {name}` writes one; or name an example: {', '.join(preset_names())}"
+    raise InputError(f"{name}: there is no such file, and a scenario is needed; {examples}")

@@ -1,0 +1,107 @@
+"""A whole scenario."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, ValidationInfo, model_validator
+
+from dracak import limits
+from dracak.errors import InputError
+from dracak.scenario import checks, paths
+from dracak.scenario.combatants import Hero
+from dracak.scenario.encounters import Campaign, Scene
+from dracak.scenario.fields import Listed, Name, explained, one_of, whole
+from dracak.scenario.gm import GM, IDLE_KINDS
+from dracak.scenario.house_rules import Rules, in_force
+from dracak.scenario.includes import resolve_includes
+from dracak.scenario.policy import BestPlay, Policy
+
+FORMAT_VERSION = 1
+
+
+class Scenario(Scene):
+    """One fight, or a campaign of them. It never changes: `vary` makes a changed copy."""
+
+    format: Annotated[int, whole(1, FORMAT_VERSION)] = Field(1, description="The version of the file format.")
+    heroes: Annotated[tuple[Hero, ...], Field(max_length=limits.HEROES)] = ()
+    policy: Policy = Field(default_factory=lambda: Policy(base="guarded"))
+    targeting: Annotated[Literal["focus", "spread"], one_of("targeting", "focus", "spread")] = "focus"
+    turn_order: Annotated[tuple[Name, ...], Listed] = Field((), description="Heroes who act first, by name.")
+    max_exchanges: Annotated[int, whole(1, limits.EXCHANGES)] = 1000
+    gm: GM = Field(default_factory=GM)
+    rules: Rules = Field(default_factory=Rules)
+    best_play: BestPlay = Field(default_factory=BestPlay)
+    campaign: Campaign | None = None
+
+    @cached_property
+    def source(self) -> str:
+        """The file or preset that it came from, for messages. Validation fills it in."""
+        return "scenario"
+
+    @model_validator(mode="after")
+    def _fits_together(self, info: ValidationInfo) -> Self:
+        if info.context:
+            self.__dict__["source"] = info.context
+        if found := list(checks.problems(self)):
+            raise InputError.at(self.source, found)
+        return self
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any], source: str = "scenario") -> Self:
+        """From plain data shaped like the file. It reads no other file, so `use` is not allowed."""
+        with explained(source):
+            return cls.model_validate(data, context=source)
+
+    def vary(self, changes: Mapping[str, Any]) -> Self:
+        """A copy with values changed by path: `{"heroes.0.stats.SIL": 2, "Skřet.weapon": "1d6"}`."""
+        data = self.written()
+        for path, value in changes.items():
+            for keys in paths.locate(data, path, self.source):
+                if len(keys) == 3 and keys[0] == "gm" and not data.get("gm", {}).get(keys[1]):
+                    # One weight alone would replace the whole default table.
+                    paths.assign(data, keys[:2], self.gm_weights().get(str(keys[1]), {}), self.source)
+                paths.assign(data, keys, value, self.source)
+        return self.from_data(resolve_includes(data, Path(self.source).parent, self.source), self.source)
+
+    def with_policy(self, policy: Any) -> Self:
+        """A copy in which every hero follows `policy`: a name, lists or a function."""
+        return self.vary({"policy": policy, "heroes.*.policy": None})
+
+    def value_at(self, path: str) -> Any:
+        """The value in force at a path of `vary`; the first, if the path names several."""
+        return paths.read(self.in_full(), path, self.source)
+
+    def in_full(self) -> dict[str, Any]:
+        """As plain data, with every default filled in."""
+        data = self.model_dump(mode="json")
+        data["gm"] |= self.gm_weights()
+        data["rules"] = in_force(self.rules).model_dump(mode="json")
+        return data
+
+    def gm_weights(self) -> dict[str, dict[str, float]]:
+        rules = in_force(self.rules)
+        kinds = {
+            "complications": [kind for kind, effect in rules.complications.items() if not effect.remove],
+            "hard_moves": [kind for kind, effect in rules.gm_moves.items() if not effect.remove],
+            "idle": list(IDLE_KINDS),
+        }
+        return {table: self.gm.weights(table, names) for table, names in kinds.items()}
+
+    def rules_for(self, hero: Hero) -> Rules:
+        return in_force(self.rules, hero.rules)
+
+    def policy_for(self, hero: Hero) -> Policy:
+        return hero.policy or self.policy
+
+    @property
+    def policy_label(self) -> str:
+        """The heroes' policies by name, each once."""
+        return ", ".join(dict.fromkeys(self.policy_for(hero).label for hero in self.heroes))
+
+    def first_fight(self) -> Scene:
+        """The fight that metrics describe: the scenario's own, or else its campaign's first."""
+        if self.campaign and self.campaign.encounters and not (self.foes or self.script or self.objective):
+            return self.campaign.encounters[0]
+        return self

@@ -1,0 +1,146 @@
+"""Paths into a scenario, such as heroes.0.stats.SIL, and values typed on a command line."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from typing import Any
+
+from dracak import limits
+from dracak.errors import InputError
+from dracak.scenario.fields import Table
+from dracak.scenario.words import STATS, fold, unknown
+
+Keys = tuple[str | int, ...]
+SIDES = ("heroes", "foes")
+OTHER_TRACK = {"endurance": "wounds", "wounds": "endurance"}
+_LISTS = (*SIDES, "script", "encounters", "when")
+_STAT_SPELLINGS = {fold(stat): stat for stat in STATS}
+_TOP_LEVEL = (*SIDES, "title", "policy", "script", "objective", "gm", "rules", "campaign", "best_play")
+
+
+def parse_value(text: str) -> Any:
+    """A TOML value if it is one (2, true, ["cover"]), and else the text itself (guarded, 2d6)."""
+    try:
+        return tomllib.loads(f"value = {text}")["value"]
+    except (ValueError, RecursionError):
+        return text.strip()
+
+
+def parse_assignment(text: str) -> tuple[str, str]:
+    """PATH=VALUE as its two sides. A path may start with "=", since a name may."""
+    if not (found := re.fullmatch(r"\s*(.[^=]*?)\s*=(.*\S.*)", text, re.DOTALL)):
+        raise InputError(f"{text!r}: write PATH=VALUE, like heroes.0.stats.SIL=2")
+    return found[1], found[2]
+
+
+def locate(data: Mapping[str, Any], path: str, source: str) -> list[Keys]:
+    """The places that a path names. An entry of a list goes by number, by name, or by * for all."""
+    parts = [part.strip() for part in re.sub(r"\[(\d+|\*)\]", r".\1", str(path)).split(".")]
+    try:
+        if not all(parts) or len(parts) > limits.NESTING:
+            raise ValueError("is not a path; write one like heroes.0.stats.SIL")
+        return _descend(data, _with_side(data, parts), ())
+    except ValueError as error:
+        raise InputError.at(source, [(path, str(error))]) from None
+
+
+def _named(entries: Any, parts: list[str]) -> tuple[list[int], int]:
+    """The entries whose name starts the path, and how many parts it spans (a name may hold dots)."""
+    names = [fold(str(entry.get("name", ""))) if isinstance(entry, Mapping) else "" for entry in entries]
+    for span in range(len(parts), 0, -1):
+        wanted = fold(".".join(parts[:span])).replace("._", ".")
+        if found := [number for number, name in enumerate(names) if name.replace("._", ".") == wanted]:
+            return found, span
+    return [], 1
+
+
+def _with_side(data: Mapping[str, Any], parts: list[str]) -> list[str]:
+    if fold(parts[0]) in _TOP_LEVEL or len(parts) == 1:
+        return parts
+    sides = [side for side in SIDES if _named(data.get(side, ()), parts)[0]]
+    if len(sides) > 1:
+        raise ValueError("both a hero and a foe have that name; start the path with heroes. or foes.")
+    if not sides:
+        names = [entry["name"] for side in SIDES for entry in data.get(side, ()) if "name" in entry]
+        raise ValueError(unknown("table or combatant", parts[0], [*_TOP_LEVEL, *names]))
+    return [*sides, *parts]
+
+
+def _descend(node: Any, parts: list[str], keys: Keys) -> list[Keys]:
+    if not parts:
+        return [keys]
+    if not isinstance(node, list | tuple) and not (keys and keys[-1] in _LISTS and "gm" not in keys):
+        key = _STAT_SPELLINGS.get(fold(parts[0]), parts[0]) if keys[-1:] == ("stats",) else fold(parts[0])
+        return _descend(node.get(key) if isinstance(node, Mapping) else None, parts[1:], (*keys, key))
+    entries = node if isinstance(node, list | tuple) else ()
+    numbers, span = _entries(entries, parts, keys)
+    return [found for number in numbers for found in _descend(entries[number], parts[span:], (*keys, number))]
+
+
+def _entries(entries: Any, parts: list[str], keys: Keys) -> tuple[list[int], int]:
+    if not entries:
+        raise ValueError(f"the scenario has no {keys[-1]} to change")
+    if parts[0] == "*":
+        return list(range(len(entries))), 1
+    if re.fullmatch(r"[0-9]{1,9}", parts[0]):
+        if int(parts[0]) >= len(entries):
+            raise ValueError(f"{keys[-1]} are numbered from 0 to {len(entries) - 1}")
+        return [int(parts[0])], 1
+    numbers, span = _named(entries, parts)
+    if len(numbers) > 1:
+        raise ValueError(f"entries {numbers} of {keys[-1]} share that name; use a number or *")
+    if not numbers:
+        names = [entry["name"] for entry in entries if isinstance(entry, Mapping) and "name" in entry]
+        raise ValueError(unknown("entry", parts[0], [*names, *map(str, range(min(len(entries), 10))), "*"]))
+    return numbers, span
+
+
+def _plain(value: Any) -> Any:
+    """A fresh copy as dicts and lists, so that later changes never reach the caller's own."""
+    if isinstance(value, Table):
+        return _plain(value.written())
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    return [_plain(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+def assign(data: dict[str, Any], keys: Keys, value: Any, source: str) -> None:
+    """Sets one place that `locate` found. None takes the value away, leaving its default."""
+    node: Any = data
+    for depth, key in enumerate(keys):
+        if depth >= 2 and keys[depth - 2] in SIDES and key in OTHER_TRACK and value is not None:
+            node.pop(OTHER_TRACK[str(key)], None)
+        if depth == len(keys) - 1:
+            break
+        child = node[key] if isinstance(key, int) else node.get(key)
+        if child is None and value is None:
+            return
+        if key == "policy" and not isinstance(child, dict):
+            child = {"base": child} if child else dict(_shared_policy(data))
+        elif isinstance(child, str) and (isinstance(key, int) or key in ("gm", "rules")):
+            child = {"use": child}
+        elif child is not None and not isinstance(child, dict | list | tuple):
+            place = ".".join(map(str, keys))
+            raise InputError.at(source, [(place, f"{key} is a single value and has no {keys[depth + 1]!r}")])
+        node[key] = node = list(child) if isinstance(child, tuple) else child or {}
+    if value is not None:
+        node[keys[-1]] = _plain(value)
+    elif isinstance(node, list) or keys[-1] in node:
+        del node[keys[-1]]
+
+
+def _shared_policy(data: Mapping[str, Any]) -> Any:
+    policy = data.get("policy", "guarded")
+    return _plain(policy) if isinstance(policy, Mapping) else {"base": policy}
+
+
+def read(data: Mapping[str, Any], path: str, source: str) -> Any:
+    node: Any = data
+    for key in locate(data, path, source)[0]:
+        if isinstance(key, str) and not (isinstance(node, Mapping) and key in node):
+            message = (
+                unknown("key", key, node) if isinstance(node, Mapping) else "has no value in this scenario"
+            )
+            raise InputError.at(source, [(path, message)])
+        node = node[key]
+    return node

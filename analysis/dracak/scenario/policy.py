@@ -1,0 +1,118 @@
+"""How a hero chooses: named policies, a designer's lists, conditions and Python functions."""
+
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, PlainSerializer, PlainValidator, WithJsonSchema
+
+from dracak import limits
+from dracak.scenario.fields import (
+    Intents,
+    Listed,
+    Name,
+    Points,
+    Position,
+    Table,
+    Word,
+    Words,
+    between,
+    one_of,
+    whole,
+)
+
+# seize, dash and level are legal only where a scenario has an objective or levelling.
+NAMED_LISTS: dict[str, tuple[str, str]] = {
+    "steady": ("break_out seize dash harm", "press clean careful pay blood"),
+    "aggressive": ("seize dash harm", "press risky_press risky pay ground"),
+    "cautious": ("slip_out dash seize climb harm", "cover clean careful refuse ground"),
+    "guarded": ("break_out seize dash harm", "cover risky_cover clean risky refuse ground"),
+    "tactician": ("break_out seize dash finish push level harm", "cover clean careful pay blood"),
+}
+NAMED_POLICIES = (*NAMED_LISTS, "random")
+POLICY_NAMES = (*NAMED_POLICIES, "optimal")
+
+
+class Lists(Table):
+    """What to pick, in order of preference."""
+
+    base: Annotated[str, one_of("policy", *POLICY_NAMES)] | None = Field(
+        None, description="A named policy that supplies whatever is not given here."
+    )
+    intents: Intents | None = None
+    options: Words | None = None
+    spend: Annotated[int, whole(0, limits.MAG)] | None = Field(None, description="MAG spent on a roll (1).")
+    ally: Name | None = Field(None, description="Whom to help or treat first.")
+
+    @classmethod
+    def _from_shorthand(cls, value: Any) -> Any:
+        return {"base": value} if isinstance(value, str) else value
+
+
+class When(Lists):
+    """Other lists for when all of the conditions hold."""
+
+    harm: Points | None = Field(None, description="The hero has at least this much harm.")
+    heavy: Points | None = Field(None, description="The hero has at least this many heavy wounds.")
+    position: Position | None = None
+    threat: bool | None = None
+    mag: Points | None = Field(None, description="The hero has at least this much MAG left.")
+    foe_harm: Points | None = Field(None, description="The target has at least this much harm.")
+    foe_position: Position | None = None
+    heroes_out: Points | None = Field(None, description="At least this many heroes no longer stand.")
+    foes_out: Points | None = Field(None, description="At least this many foes no longer stand.")
+    progress: Points | None = Field(None, description="At least this many steps of the objective are done.")
+    rounds_left: Points | None = Field(None, description="At most this many rounds, this one included.")
+
+
+def _function_or_its_name(value: Any) -> Any:
+    if callable(value) or isinstance(value, str):
+        return value
+    raise ValueError("must be a Python function")
+
+
+def _function_name(function: Any) -> str:
+    return function if isinstance(function, str) else getattr(function, "__name__", "function")
+
+
+class Policy(Lists):
+    """A name, a designer's own lists, or a Python function of what the hero sees."""
+
+    when: Annotated[tuple[When, ...], Field(max_length=limits.TABLE_ROWS)] = ()
+    function: (
+        Annotated[
+            Callable[..., Any] | str,
+            PlainValidator(_function_or_its_name),
+            PlainSerializer(_function_name, when_used="json"),
+            WithJsonSchema({"type": "string"}),
+        ]
+        | None
+    ) = Field(None, description="Set from Python only; a saved result keeps just its name.")
+
+    @classmethod
+    def _from_shorthand(cls, value: Any) -> Any:
+        if isinstance(value, Mapping) and isinstance(value.get("when"), Mapping):
+            return {**value, "when": [value["when"]]}
+        return {"function": value} if callable(value) else super()._from_shorthand(value)
+
+    @property
+    def label(self) -> str:
+        """The policy's name, its function's name, or "custom"."""
+        if self.function is not None:
+            return _function_name(self.function)
+        return self.base if self.base and self.model_fields_set == {"base"} else "custom"
+
+
+Price = Annotated[float, between(0, 100, "a price, in wins,")]
+
+
+class BestPlay(Table):
+    """What `optimal` aims for, and what it may not use."""
+
+    aim: Annotated[Literal["win", "standing", "flawless"], one_of("aim", "win", "standing", "flawless")] = (
+        Field("win", description="win; standing (end with no hero out); flawless (win with no hero out).")
+    )
+    complication_price: Price = Field(0, description="What one NEPŘÍJEMNOST costs, in wins.")
+    harm_price: Price = Field(0, description="What one point of ZÁSAH taken costs, in wins.")
+    forbid: Annotated[tuple[Word, ...], Listed] = Field(
+        (), description="Options (cover, ztec.clean), intents or moves to do without."
+    )

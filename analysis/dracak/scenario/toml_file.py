@@ -1,0 +1,91 @@
+"""Reading a TOML file, and explaining in a designer's terms why a line of it fails."""
+
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from dracak import limits
+from dracak.errors import InputError
+
+_QUOTED = re.compile(r""""(?:[^"\\]|\\.)*"|'[^']*'""")
+_SLIPS = (
+    (r"[„“”‚‘’«»]", 'typeset quotation marks; use plain ones, like "this"'),
+    (r"[−–—]", "a typeset minus or dash (such as U+2212); type a plain hyphen, like -1"),
+    (r"[\u00a0\u202f\u200b\ufeff]", "an invisible character, such as a no-break space; retype the line"),
+    (r"=\s*[+-]?\d+,\d", "a decimal comma; write a point, like 0.5"),
+    (r"=\s*[\d.]+\s*%", "a percentage; write a chance from 0 to 1, like 0.5"),
+    (r"=\s*(\.\d|0\d)", "a number that starts with a point or a spare 0; write it like 0.5 or 5"),
+    (r"=\s*(True|False|TRUE|FALSE)\b", "true and false are written in small letters"),
+    (r"^\s*(//|;)|\s//", "a comment starts with #"),
+    (r"^[^=\[]*:", "a colon; write key = value"),
+    (r"=\s*$", "a key with no value; add one or delete the line"),
+    (r"^[^=]*[^\x00-\x7f][^=]*(=|$)|\{[^=}]*[^\x00-\x7f]", "a key with accents; leave them off, or quote it"),
+    (
+        r"[=\[]\s*(?!true\b|false\b)(\d*[^\W\d_]).*(?<!\]\])$",
+        'words and dice need quotation marks, like "2d6"',
+    ),
+    (r"\{[^}]*$", "a { table } must close on the same line"),
+    (r"[\"']", "a quotation mark is not closed"),
+)
+_REPEATED = "this is given twice; keep one, and head each hero or foe with double brackets, like [[heroes]]"
+
+
+def read_text(path: Path, most_bytes: int) -> str:
+    source = str(path)
+    try:
+        if not path.is_file():
+            raise InputError(f"{source}: there is no such file; check its name and folder")
+        if path.stat().st_size > most_bytes:
+            raise InputError(f"{source}: the file is larger than the limit of {most_bytes} bytes")
+        text = path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{source}: line {line}: this is not UTF-8 text; save the file as UTF-8") from None
+    except OSError as error:
+        raise InputError(f"{source}: cannot be read: {error.strerror}") from None
+    if "\0" in text:
+        raise InputError(f"{source}: line 1: this is not UTF-8 text; save the file as UTF-8")
+    return text
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path, limits.FILE_BYTES)
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError.at(str(path), _syntax_problems(text, error)) from None
+
+
+def _syntax_problems(text: str, error: Exception) -> list[tuple[str, str]]:
+    """The failing line, and after it any other one-line slips, found by blanking each in turn."""
+    lines = text.split("\n")
+    found: list[tuple[str, str]] = []
+    while len(found) < 10:
+        if not (at := re.search(r"\(at (?:line (\d+), column \d+|end of document)\)", str(error))):
+            return found or [("", f"a value is past the limit for nesting ({limits.NESTING}) or for digits")]
+        number = int(at[1]) if at[1] else len(text.rstrip().split("\n"))
+        line = lines[number - 1]
+        cause = _cause(line, str(error))
+        if found and not cause:
+            break
+        shown = "".join(letter if letter.isprintable() else "?" for letter in line.strip()[:100])
+        found.append((f"line {number}", f"{cause or str(error)[: at.start()].strip().lower()}: {shown}"))
+        if not cause or "=" not in line:
+            break
+        lines[number - 1] = ""
+        try:
+            tomllib.loads("\n".join(lines))
+            break
+        except (ValueError, RecursionError) as later:
+            error = later
+    return found
+
+
+def _cause(line: str, complaint: str) -> str | None:
+    if re.search(r"overwrite|twice|Duplicate|immutable", complaint):
+        return _REPEATED
+    if "\\" in line and re.search(r"Unescaped|hex value", complaint):
+        return "a backslash inside \"double quotes\"; use 'single quotes'"
+    code = _QUOTED.sub("0", line[:1000]).split("#")[0]
+    return next((cause for pattern, cause in _SLIPS if re.search(pattern, code)), None)

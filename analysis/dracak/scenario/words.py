@@ -1,0 +1,61 @@
+"""The fixed vocabulary, and how words are matched however they were typed."""
+
+import unicodedata
+from collections.abc import Iterable
+from difflib import get_close_matches
+from functools import lru_cache
+from typing import Literal, get_args
+
+Stat = Literal["SIL", "OBR", "ODL", "INT", "CHA", "MAG"]
+Position = Literal["disadvantage", "even", "advantage"]
+Attack = Literal["spell", "ranged", "melee", "touch"]
+Intent = Literal[
+    "harm", "push", "finish", "break_out", "slip_out", "climb",
+    "seize", "dash", "level", "withdraw", "help", "first_aid",
+]  # fmt: skip
+
+STATS: tuple[Stat, ...] = get_args(Stat)
+POSITIONS: tuple[Position, ...] = get_args(Position)
+INITIATIVE: tuple[Attack, ...] = get_args(Attack)
+INTENTS: tuple[Intent, ...] = get_args(Intent)
+
+_SYNONYMS = {
+    "armor": "armour",
+    "vyhodne": "advantage",
+    "rovne": "even",
+    "nevyhodne": "disadvantage",
+    "navzdory_nebezpeci": "navzdory",
+}
+_MINUS_SIGNS = str.maketrans(dict.fromkeys("−–—‐‑", "-"))
+
+
+def plain_signs(text: str) -> str:
+    """Typeset minus signs and dashes as the hyphen that number parsers expect."""
+    return text.translate(_MINUS_SIGNS)
+
+
+@lru_cache(maxsize=4096)
+def fold(word: str) -> str:
+    """The form in which words are compared: no case, accents or stray spaces."""
+    letters = (c for c in unicodedata.normalize("NFKD", word) if not unicodedata.combining(c))
+    plain = "_".join(plain_signs("".join(letters)).casefold().replace("-", " ").split())
+    return _SYNONYMS.get(plain, plain)
+
+
+def unknown(what: str, word: object, known: Iterable[str]) -> str:
+    """The message for a word that is not one of `known`."""
+    by_fold = {fold(choice): choice for choice in known}
+    spellings = by_fold | {alias: by_fold[to] for alias, to in _SYNONYMS.items() if to in by_fold}
+    listing = ", ".join(by_fold.values()) or "(there are none)"
+    if nearest := get_close_matches(fold(str(word)[:100]), spellings, n=1, cutoff=0.55):
+        return f"unknown {what} {word!r}; did you mean {spellings[nearest[0]]!r}? Choose from: {listing}"
+    return f"unknown {what} {word!r}; choose from: {listing}"
+
+
+def match(what: str, word: object, known: Iterable[str]) -> str:
+    """The one of `known` that `word` spells; ValueError if there is none."""
+    choices = list(known)
+    for choice in choices:
+        if isinstance(word, str) and fold(choice) == fold(word):
+            return choice
+    raise ValueError(unknown(what, word, choices))
