@@ -8,6 +8,10 @@ from uuid import uuid4
 from dracak.errors import InputError
 
 PathLike = str | os.PathLike[str]
+TABLE_ENDINGS = (".csv", ".xlsx")
+CHART_ENDINGS = (".png", ".svg", ".pdf")
+STUDY_ENDINGS = (*TABLE_ENDINGS, ".json", *CHART_ENDINGS)
+RESULT_ENDINGS = (".json", ".xlsx")
 
 
 def check_target(path: PathLike, endings: Iterable[str] = ()) -> Path:

@@ -14,7 +14,7 @@ from scipy.sparse.linalg import splu
 from dracak.arrays import Array, Floats
 from dracak.engine.odds import Group, Odds
 from dracak.rules.events import TALLIES, Chooser
-from dracak.rules.state import OUTCOMES, Ending
+from dracak.rules.state import Ending, is_win
 
 _MOST_ROUNDS = 500
 _FOR_EVER = 1e7
@@ -37,7 +37,7 @@ def _costs(**prices: float) -> Floats:
 def heroes_aim(odds: Odds) -> Aim:
     graph = odds.graph
     wish = graph.cast.scenario.best_play
-    won = np.isin(graph.ending, OUTCOMES["win"])
+    won = is_win(graph.ending)
     if not graph.cast.plays_best:
         return Aim(won * 1.0, _costs())
     standing = (graph.ending != Ending.UNFINISHED) & ~graph.hero_is_out
@@ -67,7 +67,10 @@ def settle(odds: Odds) -> None:
         if not game.improve(aim, values, friends):
             break
     if odds.graph.cast.plays_best or style == "kind":
-        haste = Aim(0 * aim.reward, _costs(exchanges=1), -_FOR_EVER, tolerance=1e-9)
+        # Among equals: the shortest fight, and at a far smaller weight, the least harm and trouble.
+        strongest = max(1, *(kind.weapon.highest for kind in odds.graph.cast.kinds))
+        costs = _costs(exchanges=1, taken=1e-3 / strongest, complications=1e-5)
+        haste = Aim(0 * aim.reward, costs, -_FOR_EVER, tolerance=1e-9)
         game.optimise(haste, friends, among_best=(aim, values))
 
 

@@ -147,7 +147,7 @@ class Census:
         if self._course.ran_to_the_limit:
             ended.append((0 * cut_off[0], *cut_off[1:]))
         _, tallies, chance = _merged_parts(ended)
-        return packing.unpack(tallies), np.array([chance] * 3)
+        return packing.unpack(tallies), np.array([chance / chance.sum()] * 3)
 
 
 Mass = tuple[Ints, Ints, Floats]

@@ -13,7 +13,7 @@ from dracak.engine.odds import Odds
 from dracak.engine.settling import campaign_casts, campaign_stages, encounter_chances
 from dracak.engine.tables import too_large
 from dracak.rules.events import TALLIES
-from dracak.rules.state import Ending
+from dracak.rules.state import Ending, is_win
 from dracak.scenario.encounters import Campaign
 from dracak.scenario.model import Scenario
 
@@ -39,21 +39,23 @@ class Chain:
         chances, self.tallies = odds.chain()
         self._onward = chances.T
         self._going = (self.graph.ending == Ending.UNFINISHED).astype(float)
+        self._over_or_going = np.array([1 - self._going, self._going])
 
     def run(self, chances: Floats) -> Course:
         most = self.graph.cast.scenario.max_exchanges
-        seen, lasting = np.zeros(len(chances)), [1.0]
-        while len(lasting) <= most and lasting[-1] > NEGLIGIBLE:
-            if len(lasting) * self._onward.nnz > limits.EXACT_STEPS:
+        seen, lasting, lengths = np.zeros(len(chances)), 1.0, list[float]()
+        while len(lengths) < most and lasting > NEGLIGIBLE:
+            if len(lengths) * self._onward.nnz > limits.EXACT_STEPS:
                 raise too_large(
-                    self.graph.cast, f"it goes on past {len(lasting):,} exchanges; lower max_exchanges"
+                    self.graph.cast, f"it goes on past {len(lengths):,} exchanges; lower max_exchanges"
                 )
             seen += chances
             chances = self._onward @ chances
-            lasting.append(float(np.einsum("i,i", chances, self._going)))
+            ended, lasting = np.einsum("ki,i", self._over_or_going, chances).tolist()
+            lengths.append(ended)
         visits = seen * self._going
-        lengths = np.maximum(0, -np.diff([*lasting[:-1], 0]))
-        return Course(visits, seen - visits + chances, lengths, len(lasting) > most)
+        lengths[-1] += lasting
+        return Course(visits, seen - visits + chances, np.array(lengths), len(lengths) == most)
 
     def run_from_the_start(self) -> Course:
         return self.run(np.eye(1, len(self.graph))[0])
@@ -71,6 +73,8 @@ class Chain:
             for name, endings in endings_reported(self.graph.cast).items()
         }
         values["hero_out"] = _share(final[hero_is_out].sum(), final[~hero_is_out].sum())
+        flawless = is_win(ending) & ~hero_is_out
+        values["flawless"] = _share(final[flawless].sum(), final[~flawless].sum())
         values |= zip(TALLIES, (course.visits @ self.tallies).tolist(), strict=True)
         return {name: Estimate.exact(value) for name, value in values.items()}
 

@@ -16,7 +16,7 @@ PARTS_OF_OUTCOMES = {
     "foiled": (Ending.FOILED,),
     "retreated": (Ending.RETREATED,),
 }
-CHANCES = (*OUTCOMES, *PARTS_OF_OUTCOMES, "hero_out")
+CHANCES = (*OUTCOMES, *PARTS_OF_OUTCOMES, "hero_out", "flawless")
 METRICS = (*CHANCES, *TALLIES, "fights_to_out")
 _AT_LEAST_FROM = 0.001
 

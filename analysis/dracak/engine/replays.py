@@ -1,7 +1,7 @@
 """One simulated fight, exchange by exchange."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from dracak.rules.cast import Cast
 from dracak.rules.events import Event
 from dracak.rules.rolls import band_of
 from dracak.rules.situation import SELF
-from dracak.rules.state import FATES, Ending, Posture
+from dracak.rules.state import FATES, Ending, Posture, outcome_of
 from dracak.scenario.model import Scenario
 
 
@@ -53,6 +53,30 @@ class Replay:
         from dracak.present.narration import narrate
 
         return narrate(self, lang)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The fight's outcome and tallies, as in its row of `fight_rows`, and the story of each exchange."""
+        events = [exchange.event for exchange in self.exchanges]
+        return {
+            "seed": self.seed,
+            "fight": self.fight,
+            "outcome": outcome_of(self.ending),
+            "exchanges": len(events),
+            "dealt": sum(exchange.dealt for exchange in self.exchanges),
+            "taken": sum(exchange.taken for exchange in self.exchanges),
+            "complications": sum(len(event.complications) for event in events),
+            "steps": [
+                {
+                    "round": step.round,
+                    "hero": step.hero[0].name,
+                    "foe": step.foe[0].name if step.foe else None,
+                }
+                | step.event.story._asdict()
+                | {"ally": step.ally, "natural": step.natural, "dealt": step.dealt, "taken": step.taken}
+                | {"beats": [{"kind": beat.kind, "name": beat.name} for beat in step.event.story.beats]}
+                for step in self.exchanges
+            ],
+        }
 
     def __repr__(self) -> str:
         return self.tell()

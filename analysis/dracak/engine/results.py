@@ -1,6 +1,7 @@
 """What `simulate` and `solve` return."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -15,14 +16,13 @@ from dracak.engine.metrics import CampaignResult
 from dracak.engine.replays import Replay, replay_of
 from dracak.engine.runs import Run
 from dracak.engine.sources import Source
-from dracak.errors import InputError
-from dracak.outputs import PathLike
+from dracak.errors import InputError, TooLargeError
+from dracak.outputs import RESULT_ENDINGS, PathLike, check_target, write_whole
 from dracak.rules import RULES_VERSION
 from dracak.rules.events import TALLIES
-from dracak.rules.state import OUTCOMES, Ending
-from dracak.scenario.fields import argument
+from dracak.rules.state import OUTCOMES, Ending, outcome_of
+from dracak.scenario.fields import argument, chosen
 from dracak.scenario.model import Scenario
-from dracak.scenario.words import fold, unknown
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -63,9 +63,7 @@ class Result:
         return {**self.metrics, **({"fights_to_out": self.campaign.fights_to_out} if self.campaign else {})}
 
     def __getitem__(self, metric: str) -> Estimate:
-        if fold(metric) not in self.figures:
-            raise InputError(unknown("metric", metric, self.figures))
-        return self.figures[fold(metric)]
+        return self.figures[chosen("metric", metric, self.figures)]
 
     @property
     def table_names(self) -> tuple[str, ...]:
@@ -74,10 +72,7 @@ class Result:
     def table(self, name: str = "metrics") -> "DataFrame":
         from pandas import DataFrame
 
-        if name not in self.table_names:
-            raise InputError(
-                f"this result of {self.engine} has no {unknown('table', name, self.table_names)[8:]}"
-            )
+        name = chosen(f"table (for this result of {self.engine})", name, self.table_names)
         if name == "metrics":
             return DataFrame(
                 [(key, *value) for key, value in self.figures.items()], columns=["metric", *Estimate._fields]
@@ -88,6 +83,14 @@ class Result:
         if name not in self._tables:
             self._tables[name] = self.source.table(name)
         return self._tables[name].copy()
+
+    def tables(self) -> dict[str, "DataFrame"]:
+        """Every table, but for any exact one that is past the size limit."""
+        found = {}
+        for name in self.table_names:
+            with suppress(TooLargeError):
+                found[name] = self.table(name)
+        return found
 
     hits = _table("hits", "The share of hits dealt, and of hits taken, that have each strength.")
     dealt_vs_taken = _table("dealt_vs_taken", "The chance of each pair of total ZÁSAH in one fight.")
@@ -129,7 +132,7 @@ class Result:
             "rows of fights", min(fights, count) if count is not None else fights, 1, limits.FIGHT_ROWS
         )
         finished = run.finished(range(count))
-        outcome = np.array([next(n for n, ends in enumerate(OUTCOMES.values()) if e in ends) for e in Ending])
+        outcome = np.array([list(OUTCOMES).index(outcome_of(ending)) for ending in Ending])
         return DataFrame(
             {
                 "fight": finished.fight + 1,
@@ -169,9 +172,12 @@ class Result:
         return found | {"examples": dict(self.examples), "scenario": scenario}
 
     def save(self, path: PathLike) -> Path:
-        """Writes the result and its tables as JSON, for `open_result`."""
+        """Writes the result and its tables: as .json, for `open_result`, or as .xlsx, a sheet to a table."""
         from dracak.engine.saving import save_result
+        from dracak.present.exports import xlsx_bytes
 
+        if check_target(path, RESULT_ENDINGS).suffix.lower() == ".xlsx":
+            return write_whole(path, xlsx_bytes(self.tables()))
         return save_result(self, path)
 
     def __repr__(self) -> str:

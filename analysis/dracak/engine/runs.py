@@ -75,7 +75,7 @@ class Run:
         """The running totals after each block."""
         totals = Totals()
         count = self._blocks.holding(fights - 1) + 1
-        with closing(in_order(partial(self._block_totals, fights), count, workers)) as each_block:
+        with closing(in_order(partial(self._block_totals, fights), range(count), workers)) as each_block:
             for more in each_block:
                 totals += more
                 yield totals
@@ -124,7 +124,9 @@ class Run:
         """After each block: how many campaigns have been run, and how many of them outlasted each fight."""
         count = self._campaign_blocks.holding(campaigns - 1) + 1
         done, survivors = 0, np.zeros(1, np.int64)
-        with closing(in_order(partial(self._block_survivors, campaigns), count, workers)) as each_block:
+        with closing(
+            in_order(partial(self._block_survivors, campaigns), range(count), workers)
+        ) as each_block:
             for size, more in each_block:
                 done, survivors = done + size, survivors + more
                 yield done, survivors

@@ -1,7 +1,6 @@
 """Saved results: plain JSON, which is checked when opened and can run nothing."""
 
 import json
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -13,8 +12,8 @@ from dracak.engine.metrics import METRICS, CampaignResult
 from dracak.engine.results import RESULT_FORMAT, Result, Versions
 from dracak.engine.sources import TABLES
 from dracak.engine.totals import EXAMPLES
-from dracak.errors import InputError, TooLargeError
-from dracak.outputs import PathLike, check_target, write_whole
+from dracak.errors import InputError
+from dracak.outputs import PathLike, write_whole
 from dracak.rules.events import TALLIES
 from dracak.rules.state import OUTCOMES
 from dracak.scenario.fields import explained
@@ -77,11 +76,7 @@ class _Saved(_Strict):
 
 
 def save_result(result: Result, path: PathLike) -> Path:
-    check_target(path, [".json"])
-    tables = {}
-    for name in result.source.names:
-        with suppress(TooLargeError):
-            tables[name] = result.table(name).to_dict("list")
+    tables = {name: table.to_dict("list") for name, table in result.tables().items() if name in TABLES}
     saved = result.to_dict() | {"sample_size": result.source.sample_size, "tables": tables}
     content = json.dumps(saved, ensure_ascii=False).encode()
     if len(content) > limits.RESULT_BYTES:

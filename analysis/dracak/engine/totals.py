@@ -13,14 +13,14 @@ from dracak.engine.records import Finished, Lumped
 from dracak.engine.tables import TAKEN
 from dracak.rules.cast import Cast
 from dracak.rules.events import TALLIES
-from dracak.rules.state import Ending
+from dracak.rules.state import Ending, is_win
 
 EXAMPLES = ("shortest", "longest", "worst")
 
 
 def _ranks(fights: Finished) -> tuple[Array, ...]:
     """The worst fight is one not won, then one with a hero out, then the one with the most harm taken."""
-    lost = (fights.ending != Ending.WIN) & (fights.ending != Ending.OBJECTIVE)
+    lost = ~is_win(fights.ending)
     gravity = (2 * lost.view(np.uint8) + fights.hero_is_out).astype(np.int64) << 50
     return -fights.tallies[0], fights.tallies[0], gravity + fights.tallies[TAKEN]
 
@@ -29,6 +29,7 @@ def _ranks(fights: Finished) -> tuple[Array, ...]:
 class Totals:
     endings: list[int] = field(default_factory=lambda: [0] * len(Ending))
     hero_out: int = 0
+    flawless: int = 0
     sums: list[int] = field(default_factory=lambda: [0] * len(TALLIES))
     squares: list[int] = field(default_factory=lambda: [0] * len(TALLIES))
     extremes: list[tuple[int, int]] = field(default_factory=lambda: [(-(1 << 62), 0)] * len(EXAMPLES))
@@ -41,6 +42,7 @@ class Totals:
     def __iadd__(self, other: "Totals") -> "Totals":
         self.endings = list(map(add, self.endings, other.endings))
         self.hero_out += other.hero_out
+        self.flawless += other.flawless
         self.sums = list(map(add, self.sums, other.sums))
         self.squares = list(map(add, self.squares, other.squares))
         self.extremes = list(map(max, self.extremes, other.extremes))
@@ -71,6 +73,7 @@ class Totals:
         return cls(
             [int(np.count_nonzero(fights.ending == int(ending))) for ending in Ending],
             int(np.count_nonzero(fights.hero_is_out)),
+            int(np.count_nonzero(is_win(fights.ending) & ~fights.hero_is_out)),
             fights.tallies.sum(axis=1).tolist(),
             list(map(int, np.einsum("tf,tf->t", tallies, tallies))),
             [(int(rank[at]), -first - int(fights.fight[at])) for rank, at in places],
@@ -88,6 +91,7 @@ class Totals:
         return cls(
             list(map(int, np.bincount(kinds.ending, copies, len(Ending)))),
             int(copies[kinds.hero_is_out].sum()),
+            int(copies[is_win(kinds.ending) & ~kinds.hero_is_out].sum()),
             weighted.sum(axis=1).tolist(),
             list(map(int, np.einsum("tf,tf->t", weighted.astype(float), kinds.tallies))),
             [(int(rank[at]), -first - int((lumped.draws == drawn[at]).argmax())) for rank, at in places],
@@ -99,7 +103,8 @@ class Totals:
             name: sum(self.endings[e] for e in endings) for name, endings in endings_reported(cast).items()
         }
         found = {
-            name: estimates.chance(n, fights) for name, n in (seen | {"hero_out": self.hero_out}).items()
+            name: estimates.chance(n, fights)
+            for name, n in (seen | {"hero_out": self.hero_out, "flawless": self.flawless}).items()
         }
         strongest = max(kind.weapon.highest for kind in cast.kinds)
         for name, total, squares in zip(TALLIES, self.sums, self.squares, strict=True):

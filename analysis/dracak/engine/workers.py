@@ -1,28 +1,24 @@
-"""Runs numbered pieces of work in order, with more processes once a run has shown that it repays them."""
+"""Runs pieces of work in order, with more processes once a run has shown that it repays them."""
 
 import signal
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import ExitStack, contextmanager, suppress
-from typing import Generic, NamedTuple, TypeVar
+from typing import TypeVar
 
-T = TypeVar("T")
+Item = TypeVar("Item")
+Answer = TypeVar("Answer")
 
-_ALONE_SECONDS = 0.15
+_ALONE_SECONDS = 0.1
 _WORTH_SECONDS = 1.5
 _BATCH_SECONDS = 0.1
 _MOST_WAITING = 256
 
 
-class _Batch(NamedTuple, Generic[T]):
-    items: range
-    future: "Future[list[T]]"
-
-
-def _run(work: Callable[[int], T], items: range) -> list[T]:
+def run_batch(work: Callable[[Item], Answer], items: Sequence[Item]) -> list[Answer]:
     return [work(item) for item in items]
 
 
@@ -49,49 +45,54 @@ def _cores() -> int:
     return int(cpu_count())
 
 
-def in_order(work: Callable[[int], T], count: int, workers: int | None) -> Generator[T, None, None]:
-    """`work(0)`, `work(1)`... This process is one of the workers; None means one for each core.
+def in_order(
+    work: Callable[[Item], Answer], items: Sequence[Item], workers: int | None
+) -> Generator[Answer, None, None]:
+    """`work` of each item. This process is one of the workers; None means one for each core.
 
     It never waits for a helper: what a helper has not finished, or has failed at, it does itself.
     """
-    began, item_seconds, done = time.perf_counter(), 0.0, 0
-    while done < count:
-        before = time.perf_counter()
-        if (
-            before - began > _ALONE_SECONDS
-            and item_seconds * (count - done) > _WORTH_SECONDS
-            and count - done > 1
-        ):
+    began, item_seconds = time.perf_counter(), 0.0
+    for done, item in enumerate(items):
+        before, left = time.perf_counter(), len(items) - done
+        if before - began > _ALONE_SECONDS and item_seconds * left > _WORTH_SECONDS and left > 1:
             workers = workers or _cores()
             if workers > 1:
-                yield from _shared(work, range(done, count), workers - 1, item_seconds)
+                yield from _shared(work, items[done:], min(workers, left) - 1, item_seconds)
                 return
-        result = work(done)
+        answer = work(item)
         # The first item also pays for tables and imports.
-        item_seconds, done = (time.perf_counter() - before) / (1 if done else 20), done + 1
-        yield result
+        item_seconds = (time.perf_counter() - before) / (1 if done else 20)
+        yield answer
 
 
-def _shared(work: Callable[[int], T], left: range, helpers: int, item_seconds: float) -> Iterator[T]:
-    queue: deque[_Batch[T]] = deque()
-    with _pool(min(helpers, len(left) - 1)) as pool:
+def _shared(
+    work: Callable[[Item], Answer], left: Sequence[Item], helpers: int, item_seconds: float
+) -> Iterator[Answer]:
+    queue: deque[tuple[Sequence[Item], Future[list[Answer]]]] = deque()
+    with _pool(helpers) as pool:
         while left or queue:
-            size = max(1, min(int(_BATCH_SECONDS / item_seconds), len(left) // (4 * helpers)))
-            room = left and len(queue) < _MOST_WAITING + 2 * helpers
-            if queue and (queue[0].future.done() or not room):
-                items, future = queue.popleft()
-                for place, item in enumerate(items):
-                    if future.done() and not future.exception():
-                        yield from future.result()[place:]
-                        break
-                    yield work(item)
+            has_room = left and len(queue) < _MOST_WAITING + 3 * helpers
+            if queue and (queue[0][1].done() or not has_room):
+                yield from _collected(work, *queue.popleft())
                 continue
-            items, left = left[:size], left[size:]
-            if len(left) and sum(not batch.future.done() for batch in queue) < 2 * helpers:
+            size = max(1, min(int(_BATCH_SECONDS / item_seconds), len(left) // (4 * helpers)))
+            batch, left = left[:size], left[size:]
+            if left and sum(not future.done() for _, future in queue) < 3 * helpers:
                 with suppress(BrokenExecutor):
-                    queue.append(_Batch(items, pool.submit(_run, work, items)))
+                    queue.append((batch, pool.submit(run_batch, work, batch)))
                     continue
             before = time.perf_counter()
-            queue.append(_Batch(items, Future()))
-            queue[-1].future.set_result(_run(work, items))
-            item_seconds = max(1e-6, (time.perf_counter() - before) / len(items))
+            queue.append((batch, Future()))
+            queue[-1][1].set_result(run_batch(work, batch))
+            item_seconds = max(1e-6, (time.perf_counter() - before) / len(batch))
+
+
+def _collected(
+    work: Callable[[Item], Answer], batch: Sequence[Item], future: "Future[list[Answer]]"
+) -> Iterator[Answer]:
+    for place, item in enumerate(batch):
+        if future.done() and not future.exception():
+            yield from future.result()[place:]
+            return
+        yield work(item)

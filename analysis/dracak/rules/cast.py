@@ -17,7 +17,6 @@ from dracak.rules.harm import Harm, Track
 from dracak.rules.state import (
     ADVANTAGE,
     CELL_SHIFT,
-    EVEN,
     PASSIVE,
     SIGHT_BITS,
     YIELDED,
@@ -41,6 +40,15 @@ def _as_foe(danger: Danger) -> Foe:
         fixed_grade=danger.fixed_grade,
         endurance=1,
     )
+
+
+def nearest_allowed(combatant: Combatant, position: str) -> int:
+    worst, best = combatant.position_range
+    return min(best, max(worst, POSITIONS.index(position)))
+
+
+def starting_position(combatant: Combatant) -> int:
+    return nearest_allowed(combatant, combatant.position or "even")
 
 
 def numbered(names: Sequence[str]) -> list[str]:
@@ -162,9 +170,7 @@ class Cast:
     def fresh_word(self, number: int) -> int:
         """A combatant of one kind, unhurt and in their starting position."""
         kind = self.kinds[number]
-        worst, best = kind.position_range
-        position = POSITIONS.index(kind.position) if kind.position else min(best, max(worst, EVEN))
-        posture = Posture(position, mag=kind.mag or 0 if isinstance(kind, Hero) else 0)
+        posture = Posture(starting_position(kind), mag=kind.mag or 0 if isinstance(kind, Hero) else 0)
         return int(self.after_hit[self.first_cells[number]]) | self.layout.pack(posture)
 
     def danger_word(self, danger: Danger) -> int:

@@ -2,6 +2,8 @@
 
 from dracak.rules.situation import Situation
 from dracak.rules.state import ADVANTAGE, DISADVANTAGE, EVEN, Cue
+from dracak.scenario.combatants import Hero
+from dracak.scenario.model import Scenario
 
 ATTACKS = ("harm", "push", "finish", "break_out", "seize")
 
@@ -22,8 +24,7 @@ def legal_intents(now: Situation) -> list[str]:
     free = now.hero.position != DISADVANTAGE
     can_rise = now.hero.position < actor.best
     foe_above = now.foe.position == ADVANTAGE and not actor.ignores_advantage
-    ways = ("force", "navzdory") if objective and objective.by == "either" else objective and (objective.by,)
-    ways = ways if ways and objective and objective.steps else ()
+    pursued_by = objective.by if objective and objective.steps else None
 
     def reaches(intent: str) -> bool:
         return not actor.at_range or intent in actor.ranged_intents
@@ -39,9 +40,9 @@ def legal_intents(now: Situation) -> list[str]:
         "slip_out": not free and can_rise,
         "climb": now.hero.position == EVEN and can_rise,
         "seize": free
-        and "force" in ways
+        and pursued_by in ("force", "either")
         and (reaches("seize") or bool(objective and objective.kind == "stop")),
-        "dash": free and "navzdory" in ways,
+        "dash": free and pursued_by in ("navzdory", "either"),
         "level": free and rules.levelling and foe_above and opponent.worst < ADVANTAGE,
         "withdraw": free and rules.retreat,
         "help": free and bool(now.helpable),
@@ -62,6 +63,23 @@ def move_for(now: Situation, intent: str) -> tuple[str, str]:
     if intent == "first_aid":
         return "navzdory", rules.first_aid_stat
     return "navzdory", objective.stat if intent == "dash" and objective else "OBR"
+
+
+def stats_in_play(scenario: Scenario, hero: Hero) -> set[str]:
+    """Every stat that this hero may ever roll in the scenario, and perhaps more."""
+    rules = scenario.rules_for(hero)
+    stats = {
+        hero.attack_stat,
+        "OBR",
+        rules.help_stat or "OBR",
+        rules.first_aid_stat if rules.first_aid else "OBR",
+    }
+    for scene in scenario.scenes:
+        stats |= {foe.defy for foe in scene.foes} | {
+            entry.danger.stat for entry in scene.script if entry.danger
+        }
+        stats |= {scene.objective.stat} if scene.objective else set()
+    return {stat for stat in stats if stat != "MAG" or hero.mag is None}
 
 
 def can_give_ground(now: Situation, intent: str | None) -> bool:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dracak.arrays import Array, Bools, Ints
-from dracak.rules.cast import Cast
+from dracak.rules.cast import Cast, nearest_allowed
 from dracak.rules.state import (
     ENGAGED,
     FOE_STEP,
@@ -22,7 +22,7 @@ from dracak.rules.state import (
     Ending,
 )
 from dracak.scenario.encounters import ScriptRound
-from dracak.scenario.words import INITIATIVE, POSITIONS, fold
+from dracak.scenario.words import INITIATIVE, fold
 
 _UNSCRIPTED = ScriptRound.model_construct()
 
@@ -79,8 +79,7 @@ class Rounds:
             words[cast.foe_rows] &= ~ENGAGED
         for rows, position in ((cast.hero_rows, entry.heroes), (cast.foe_rows, entry.foes)):
             if position:
-                ranges = [combatant.position_range for combatant in cast.combatants[rows]]
-                nearest = [min(best, max(worst, POSITIONS.index(position))) for worst, best in ranges]
+                nearest = [nearest_allowed(combatant, position) for combatant in cast.combatants[rows]]
                 for row, placed in enumerate(nearest, rows.start):
                     moved = words[row] & POSITION_BITS != placed
                     words[row] = words[row] & ~(POSITION_BITS | moved * cast.layout.masks.pushed) | placed

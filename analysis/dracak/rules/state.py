@@ -100,3 +100,12 @@ OUTCOMES = {
     "loss": (Ending.LOSS, Ending.RETREATED, Ending.FOILED),
     "unfinished": (Ending.UNFINISHED,),
 }
+
+
+def is_win(ending: Array) -> Array:
+    won: Array = (ending == int(Ending.WIN)) | (ending == int(Ending.OBJECTIVE))
+    return won
+
+
+def outcome_of(ending: Ending) -> str:
+    return next(name for name, endings in OUTCOMES.items() if ending in endings)

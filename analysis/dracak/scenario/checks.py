@@ -168,8 +168,7 @@ def list_problems(place: str, lists: Lists, rule_sets: list[Rules]) -> Problems:
 
 
 def _conditions(place: str, policy: Policy, scenario: "Scenario") -> Problems:
-    scenes = (scenario, *(scenario.campaign.encounters if scenario.campaign else ()))
-    has_deadline = any(scene.objective and scene.objective.deadline for scene in scenes)
+    has_deadline = any(scene.objective and scene.objective.deadline for scene in scenario.scenes)
     for number, clause in enumerate(policy.when):
         if clause.rounds_left is not None and not has_deadline:
             yield f"{place}.when.{number}.rounds_left", "needs a deadline; add one to [objective]"

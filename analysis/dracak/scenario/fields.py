@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from numbers import Real
@@ -147,6 +147,14 @@ def argument(name: str, value: Any, low: int, high: int) -> int:
         return whole_number(value, low, high)
     except ValueError as error:
         raise InputError(f"{name}: {error}") from None
+
+
+def chosen(what: str, word: Any, known: Iterable[str]) -> str:
+    """A word that was passed to a function or a command, in its proper spelling."""
+    try:
+        return words.match(what, word, known)
+    except ValueError as error:
+        raise InputError(str(error)) from None
 
 
 def whole(low: int, high: int) -> BeforeValidator:

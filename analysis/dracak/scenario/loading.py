@@ -30,7 +30,7 @@ def load(source: Source, changes: Mapping[str, Any] | None = None) -> Scenario:
         scenario = Scenario.from_data(resolve_includes(read_toml(path), path.parent, name), name)
     else:
         raise InputError(f"{source!r} is not a scenario; give a file, a shipped name, a dict or a Scenario")
-    return scenario.vary(changes) if changes else scenario
+    return scenario.vary(changes or {})
 
 
 def _file(name: str) -> Path:

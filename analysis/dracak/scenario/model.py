@@ -17,6 +17,7 @@ from dracak.scenario.gm import GM, IDLE_KINDS
 from dracak.scenario.house_rules import Rules, in_force
 from dracak.scenario.includes import resolve_includes
 from dracak.scenario.policy import BestPlay, Policy
+from dracak.scenario.words import fold
 
 FORMAT_VERSION = 1
 
@@ -55,9 +56,15 @@ class Scenario(Scene):
             return cls.model_validate(data, context=source)
 
     def vary(self, changes: Mapping[str, Any]) -> Self:
-        """A copy with values changed by path: `{"heroes.0.stats.SIL": 2, "Skřet.weapon": "1d6"}`."""
+        """A copy with values changed by path: `{"heroes.0.stats.SIL": 2, "Skřet.weapon": "1d6"}`.
+
+        None takes a value away. Setting `policy` sets every hero's, since a hero's own would hide it.
+        """
+        if not changes:
+            return self
         data = self.written()
-        for path, value in changes.items():
+        overriding = {"heroes.*.policy": None} if any(fold(str(path)) == "policy" for path in changes) else {}
+        for path, value in (*overriding.items(), *changes.items()):
             for keys in paths.locate(data, path, self.source):
                 if len(keys) == 3 and keys[0] == "gm" and not data.get("gm", {}).get(keys[1]):
                     # One weight alone would replace the whole default table.
@@ -67,10 +74,10 @@ class Scenario(Scene):
 
     def with_policy(self, policy: Any) -> Self:
         """A copy in which every hero follows `policy`: a name, lists or a function."""
-        return self.vary({"policy": policy, "heroes.*.policy": None})
+        return self.vary({"policy": policy})
 
     def value_at(self, path: str) -> Any:
-        """The value in force at a path of `vary`; the first, if the path names several."""
+        """The value in force at a path of `vary`, or None; the first, if the path names several."""
         return paths.read(self.in_full(), path, self.source)
 
     def in_full(self) -> dict[str, Any]:
@@ -99,6 +106,10 @@ class Scenario(Scene):
     def policy_label(self) -> str:
         """The heroes' policies by name, each once."""
         return ", ".join(dict.fromkeys(self.policy_for(hero).label for hero in self.heroes))
+
+    @property
+    def scenes(self) -> tuple[Scene, ...]:
+        return (self, *(self.campaign.encounters if self.campaign else ()))
 
     def first_fight(self) -> Scene:
         """The fight that metrics describe: the scenario's own, or else its campaign's first."""

@@ -137,10 +137,5 @@ def _shared_policy(data: Mapping[str, Any]) -> Any:
 def read(data: Mapping[str, Any], path: str, source: str) -> Any:
     node: Any = data
     for key in locate(data, path, source)[0]:
-        if isinstance(key, str) and not (isinstance(node, Mapping) and key in node):
-            message = (
-                unknown("key", key, node) if isinstance(node, Mapping) else "has no value in this scenario"
-            )
-            raise InputError.at(source, [(path, message)])
-        node = node[key]
+        node = node[key] if isinstance(key, int) else node.get(key) if isinstance(node, Mapping) else None
     return node

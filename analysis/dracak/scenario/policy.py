@@ -28,7 +28,8 @@ NAMED_LISTS: dict[str, tuple[str, str]] = {
     "guarded": ("break_out seize dash harm", "cover risky_cover clean risky refuse ground"),
     "tactician": ("break_out seize dash finish push level harm", "cover clean careful pay blood"),
 }
-NAMED_POLICIES = (*NAMED_LISTS, "random")
+LISTED_POLICIES = tuple(NAMED_LISTS)
+NAMED_POLICIES = (*LISTED_POLICIES, "random")
 POLICY_NAMES = (*NAMED_POLICIES, "optimal")
 
 

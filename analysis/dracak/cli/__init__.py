@@ -1,0 +1,43 @@
+"""The command. It reads arguments and calls the library, which each command imports only when it runs."""
+
+import codecs
+import os
+import sys
+import unicodedata
+
+from dracak.errors import InputError
+
+_STAND_INS = {"–": "-", "−": "-", "×": "x", "≥": ">=", "≤": "<=", "„": '"', "“": '"', "…": "..."}
+
+
+def _nearest_letters(error: UnicodeError) -> tuple[str, int]:
+    """For a console that lacks a character: ZTEČ comes out as ZTEC."""
+    assert isinstance(error, UnicodeEncodeError)
+    letters = (
+        _STAND_INS.get(c) or unicodedata.normalize("NFKD", c) for c in error.object[error.start : error.end]
+    )
+    return "".join(c.encode("ascii", "ignore").decode() or "?" for c in letters), error.end
+
+
+def main() -> None:
+    from dracak.cli import files, fights, studies  # noqa: F401, I001  # They register their commands, in this order.
+    from dracak.cli.options import app
+
+    codecs.register_error("nearest", _nearest_letters)
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="nearest")  # type: ignore[union-attr]
+    # The arrays here are too small to repay BLAS threads, which take a while to start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        app(prog_name="dracak")
+    except InputError as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)
+    except MemoryError:
+        print(
+            "There is not enough memory for this; make the fight smaller, or use dracak simulate.",
+            file=sys.stderr,
+        )
+        sys.exit(2)
+    except KeyboardInterrupt:
+        sys.exit(130)

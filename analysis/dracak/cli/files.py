@@ -1,0 +1,89 @@
+"""Commands that write, check and list scenario files."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from dracak.cli.options import File, Json, MaybeFile, Set, app, option
+
+
+@app.command()
+def init(
+    file: Annotated[str, typer.Argument(help="It is never overwritten.", metavar="[FILE]")] = "scenario.toml",
+) -> None:
+    """Write a commented scenario to edit."""
+    from dracak.outputs import write_whole
+    from dracak.scenario.presets import FOLDER
+
+    written = write_whole(file, (FOLDER / "starter.toml").read_bytes(), replace=False)
+    print(f"Wrote {written}. Edit it, then run: dracak simulate {written}")
+
+
+@app.command()
+def check(file: File, changes: Set = None, as_json: Json = False) -> None:
+    """Validate a scenario and print what was understood, defaults included."""
+    from dracak.cli.console import scenario_of
+    from dracak.present.understood import understood, understood_as_toml
+
+    scenario = scenario_of(file, changes)
+    print(
+        json.dumps(understood(scenario))
+        if as_json
+        else f"# The scenario is valid.\n{understood_as_toml(scenario)}"
+    )
+
+
+@app.command()
+def rules(file: MaybeFile = None, changes: Set = None, as_json: Json = False) -> None:
+    """Print the move tables in force, with changes from the chapter marked."""
+    from dracak.cli.console import maybe_scenario_of, show
+    from dracak.present.rule_tables import rule_sets, rule_tables
+
+    scenario = maybe_scenario_of(file, changes)
+    if as_json:
+        print(json.dumps(rule_sets(scenario)))
+    else:
+        show(rule_tables(scenario))
+
+
+@app.command()
+def presets(
+    name: Annotated[str | None, typer.Argument(help="Print this preset's file.", metavar="[NAME]")] = None,
+) -> None:
+    """List the shipped scenarios, heroes, foes, GMs and house rules."""
+    from dracak.scenario.fields import chosen
+    from dracak.scenario.presets import KINDS, preset_names, preset_path
+
+    if name is None:
+        print("\n".join(f"{kind + ':':<11}{', '.join(preset_names(kind))}" for kind in KINDS))
+        print("\nAll are illustrative; only the ranger's gear and MAG are the game's.")
+        return
+    name = chosen("preset", name, [known for kind in KINDS for known in preset_names(kind)])
+    for kind in KINDS:
+        if path := preset_path(kind, name):
+            print(f"# {kind}: {name}\n{path.read_text(encoding='utf-8')}")
+
+
+@app.command()
+def schema(
+    output: Annotated[
+        str | None, option("-o", "--output", metavar="FILE", help="Write it to a file.")
+    ] = None,
+) -> None:
+    """Print the JSON Schema of scenario files, for completion in an editor."""
+    from dracak.outputs import write_whole
+    from dracak.scenario.schema import json_schema
+
+    text = json.dumps(json_schema(), indent=1)
+    print(f"Wrote {write_whole(output, text.encode())}" if output else text)
+
+
+@app.command()
+def notebooks(folder: Annotated[Path, typer.Argument(help="Where to put them.", metavar="DIR")]) -> None:
+    """Copy out the course of notebooks. One that is already there is left alone."""
+    from dracak.present.course import copy_notebooks
+
+    for path, copied in copy_notebooks(folder).items():
+        print(f"Wrote {path}" if copied else f"Kept your {path}")

@@ -1,0 +1,271 @@
+"""Commands for studies."""
+
+import inspect
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+import dracak
+from dracak.cli.options import (
+    Engine,
+    Fights,
+    File,
+    Foes,
+    Heroes,
+    Json,
+    MaybeFile,
+    Metric,
+    Outputs,
+    Policies,
+    Policy,
+    Scheduler,
+    Seed,
+    Set,
+    Vary,
+    Workers,
+    app,
+    option,
+)
+from dracak.errors import InputError
+
+if TYPE_CHECKING:
+    from dracak.studies.study import Study
+
+Forbid = Annotated[
+    list[str] | None,
+    option("--forbid", metavar="WORD", help="An option, intent or move to do without. Repeatable."),
+]
+_RUNNING = {
+    "engine": (Engine, "auto"),
+    "fights": (Fights, None),
+    "seed": (Seed, None),
+    "workers": (Workers, None),
+    "scheduler": (Scheduler, None),
+}
+_DELIVERY = {"changes": (Set, None), "outputs": (Outputs, None), "as_json": (Json, False)}
+
+
+def study_command(function: Callable[..., "Study"]) -> None:
+    """Registers a command that has the options of every study. Its `file` reaches it as a loaded scenario."""
+    own = inspect.signature(function).parameters
+    running = _RUNNING if "options" in own else {}
+
+    def command(
+        file: str | None, changes: list[str] | None, outputs: list[str] | None, as_json: bool, **given: Any
+    ) -> None:
+        from dracak.cli.console import maybe_scenario_of, progress_bar, show, tell
+        from dracak.outputs import STUDY_ENDINGS, check_target
+
+        scenario = maybe_scenario_of(file, changes)
+        for output in outputs or ():
+            check_target(output, STUDY_ENDINGS)
+        with progress_bar() as progress:
+            extra = {"progress": progress} if running else {}
+            study = function(scenario, **given, **extra, **({"changes": changes} if "changes" in own else {}))
+
+        from dracak.present.exports import study_json
+        from dracak.present.study_text import study_text
+
+        for output in outputs or ():
+            tell(f"Wrote {study.save(output)}")
+        if as_json:
+            print(study_json(study))
+        else:
+            show(study_text(study))
+
+    shared = [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
+        for name, (annotation, default) in (running | _DELIVERY).items()
+    ]
+    parameters = [
+        *(parameter for name, parameter in own.items() if name not in ("options", "changes")),
+        *shared,
+    ]
+    command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    app.command(function.__name__, help=function.__doc__)(command)
+
+
+def _grid(assignments: list[str] | None) -> dict[str, str]:
+    from dracak.cli.console import grid_of
+
+    return grid_of(assignments)
+
+
+@study_command
+def exchange(
+    file: MaybeFile = None,
+    moves: Annotated[
+        list[str] | None, option("--move", metavar="MOVE", help="ztec, zakernost or navzdory. Repeatable.")
+    ] = None,
+    stats: Annotated[str, option("--stat", metavar="VALUES", help="The stats to show (-3..4).")] = "-3..4",
+    policies: Policies = None,
+) -> "Study":
+    """One roll of each move, by stat and policy."""
+    return dracak.exchange(file, moves=moves, stats=stats, policies=policies)
+
+
+@study_command
+def compare(
+    file: File,
+    others: Annotated[
+        list[str] | None,
+        typer.Argument(help="Scenarios to set beside it.", metavar="[OTHER]...", show_default=False),
+    ] = None,
+    vary: Vary = None,
+    metric: Metric = "win",
+    policies: Policies = None,
+    changes: list[str] | None = None,
+    **options: Any,
+) -> "Study":
+    """Which is better, and by how much? With one FILE and no --vary, it compares the policies."""
+    from dracak.cli.console import scenario_of
+
+    variants = [scenario_of(other, changes) for other in others or ()]
+    return dracak.compare(file, variants, vary=_grid(vary), metric=metric, policies=policies, **options)
+
+
+@study_command
+def sweep(
+    file: File, vary: Vary = None, metric: Metric = "win", policy: Policy = None, **options: Any
+) -> "Study":
+    """How do the metrics move over a grid of values?"""
+    return dracak.sweep(file, _grid(vary), metric=metric, policy=policy, **options)
+
+
+@study_command
+def weights(
+    file: File,
+    hero: Annotated[
+        str, option("--hero", metavar="HERO", help="Whose stats, by name or number (the first).")
+    ] = "0",
+    metric: Metric = "win",
+    policies: Policies = None,
+    **options: Any,
+) -> "Study":
+    """What is +1 to each stat worth, against gear, a wound box or advantage dice?"""
+    return dracak.weights(file, hero=hero, metric=metric, policies=policies, **options)
+
+
+@study_command
+def tune(
+    file: MaybeFile = None,
+    targets: Annotated[
+        list[str] | None,
+        option("--target", metavar="TARGET", help="win=80%, exchanges=3..5 or fights_to_out>=5. Repeatable."),
+    ] = None,
+    vary: Vary = None,
+    within: Annotated[
+        float | None,
+        option(
+            "--within", metavar="POINTS", help="Balance classes instead: bring them this close to each other."
+        ),
+    ] = None,
+    heroes: Heroes = None,
+    foes: Foes = None,
+    only: Annotated[
+        list[str] | None,
+        option("--only", metavar="NAME", help="With --within: change only this hero. Repeatable."),
+    ] = None,
+    metric: Metric = "win",
+    policy: Policy = None,
+    **options: Any,
+) -> "Study":
+    """Which values meet a --target, or bring classes --within some points of each other?
+
+    With --within, --vary gives bonuses to try: attack=-2..2, weapon=0..1, armour=..., toughness=... or a stat.
+    """
+    from dracak.engine.metrics import CHANCES
+    from dracak.studies.edits import metric_named
+
+    if (within is None) == (not targets):
+        raise InputError("tune: give either --target, like --target win=80%, or --within, like --within 3")
+    if within is not None:
+        margin = within / 100 if metric_named(metric) in CHANCES else within
+        return dracak.balance(
+            file,
+            heroes=heroes,
+            foes=foes,
+            within=margin,
+            bonuses=_grid(vary),
+            only=only,
+            metric=metric,
+            policy=policy,
+            **options,
+        )
+    if file is None or heroes or foes or only:
+        raise InputError("tune: --target needs a FILE, and --hero, --foe and --only go with --within")
+    return dracak.tune(file, targets or (), _grid(vary), policy=policy, **options)
+
+
+@study_command
+def matrix(
+    file: MaybeFile = None,
+    heroes: Heroes = None,
+    foes: Foes = None,
+    counts: Annotated[str, option("--count", metavar="VALUES", help="How many of each foe (1..2).")] = "1..2",
+    metric: Metric = "win",
+    policies: Policies = None,
+    **options: Any,
+) -> "Study":
+    """How does each hero or party fare against each foe? A party is --hero valecnik+zlodej."""
+    return dracak.matrix(
+        file, heroes=heroes, foes=foes, counts=counts, metric=metric, policies=policies, **options
+    )
+
+
+@study_command
+def audit(file: File, **options: Any) -> "Study":
+    """What is broken?"""
+    return dracak.audit(file, **options)
+
+
+@study_command
+def robustness(
+    file: File,
+    against: Annotated[
+        str | None, option("--against", metavar="BASELINE", help="Test the difference from this scenario.")
+    ] = None,
+    change: Annotated[
+        list[str] | None,
+        option("--change", metavar="PATH=VALUE", help="Test the difference that this makes. Repeatable."),
+    ] = None,
+    target: Annotated[
+        str | None, option("--target", metavar="TARGET", help="Test that this is met, like win>=0.6.")
+    ] = None,
+    metric: Metric = "win",
+    **options: Any,
+) -> "Study":
+    """Does a conclusion survive the assumptions?"""
+    from dracak.cli.console import changes_of
+
+    return dracak.robustness(
+        file, against, change=changes_of(change), target=target, metric=metric, **options
+    )
+
+
+@study_command
+def plan(
+    file: File,
+    aim: Annotated[
+        str | None, option("--aim", metavar="AIM", help="win, standing (no hero out) or flawless (both).")
+    ] = None,
+    forbid: Forbid = None,
+    **options: Any,
+) -> "Study":
+    """What does best play do, and how much does each named policy lose against it?"""
+    wishes = {"best_play.aim": aim, "best_play.forbid": forbid}
+    return dracak.plan(dracak.load(file, {path: wish for path, wish in wishes.items() if wish}), **options)
+
+
+@study_command
+def choices(file: File, forbid: Forbid = None, **options: Any) -> "Study":
+    """What does best play lose without each option, intent or move?"""
+    return dracak.choices(file, forbid, **options)
+
+
+@study_command
+def bounds(file: File, policies: Policies = None, **options: Any) -> "Study":
+    """Between which chances of winning does the fight lie, whatever the GM picks?"""
+    return dracak.bounds(file, policies=policies, **options)

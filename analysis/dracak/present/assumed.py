@@ -1,0 +1,73 @@
+"""The assumptions that a scenario's figures rest on, in words."""
+
+from dracak.engine.estimates import Estimate
+from dracak.present.figures import percent, short
+from dracak.present.language import _, listed
+from dracak.present.terms import term
+from dracak.scenario.house_rules import in_force
+from dracak.scenario.model import Scenario
+
+
+def _weights(kind: str, weights: dict[str, float]) -> str:
+    return ", ".join(f"{term(kind, name)} {short(weight)}" for name, weight in weights.items() if weight)
+
+
+def assumptions(scenario: Scenario) -> list[str]:
+    rules, gm, scene = in_force(scenario.rules), scenario.gm, scenario.first_fight()
+    everyone = (*scenario.heroes, *scene.foes)
+    weights = scenario.gm_weights()
+    hard_moves = weights["hard_moves"]
+    found = [
+        _(
+            "Rolls are {dice} + stat: {strong} or more is a strong hit, {weak} or more a weak one.",
+            dice=str(rules.dice).replace("d", _("d")),
+            strong=rules.strong,
+            weak=rules.weak,
+        )
+    ]
+    if gm.style == "fair":
+        found += [
+            _(
+                "A GM move is hard with chance {hard}, or always after a threat; {harm} of hard moves do harm.",
+                hard=percent(Estimate.exact(gm.hard), 0),
+                harm=percent(Estimate.exact(hard_moves.get("harm", 0) / sum(hard_moves.values())), 0),
+            ),
+            _(
+                "A NEPŘÍJEMNOST stays in the story with chance {story}; else its kind is drawn by weight "
+                "({kinds}). What each kind does is assumed.",
+                story=percent(Estimate.exact(gm.story_only), 0),
+                kinds=_weights("complication", weights["complications"]),
+            ),
+        ]
+    else:
+        found.append(
+            _(
+                "The GM is {style}: this bounds the chance to win, and no other figure.",
+                style=term("gm", gm.style),
+            )
+        )
+    if any(combatant.wounds for combatant in everyone):
+        found.append(
+            _(
+                "The number of wound boxes is assumed, and a wound with no free box becomes the next grade. "
+                "Each heavy wound takes {trauma} off the hero's attack stat.",
+                trauma=rules.trauma,
+            )
+        )
+    if any(combatant.endurance for combatant in everyone):
+        found.append(_("Endurance is a plain pool, as in related games; this game itself uses wound boxes."))
+    if sum(combatant.count for combatant in everyone) > 2 and scene.foes:
+        found.append(
+            _(
+                "Rounds are strict, and all heroes attack the first foe standing. A foe that nobody engages acts at random."
+            )
+            if scenario.targeting == "focus"
+            else _(
+                "Rounds are strict, and the heroes spread over the foes. A foe that nobody engages acts at random."
+            )
+        )
+    if scene.foes and not (scene.objective or rules.retreat or any(foe.morale for foe in scene.foes)):
+        found.append(_("The fight is about nothing but itself, and goes on until one side is out."))
+    if free := [hero.name for hero in scenario.heroes if hero.attack_stat == "MAG" and hero.mag is None]:
+        found.append(_("MAG is never used up: {heroes}.", heroes=listed(free)))
+    return found

@@ -1,0 +1,79 @@
+"""Tables and charts as files. In a spreadsheet a designer's text stays text."""
+
+import json
+from collections.abc import Callable, Mapping
+from io import BytesIO
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from dracak import limits
+from dracak.errors import InputError
+from dracak.outputs import CHART_ENDINGS, STUDY_ENDINGS, TABLE_ENDINGS, PathLike, check_target, write_whole
+from dracak.studies.study import Study
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+def _defused(cell: Any) -> Any:
+    """CSV cannot mark a cell as text, so what a spreadsheet would run gets the usual apostrophe."""
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+
+
+def csv_bytes(table: pd.DataFrame) -> bytes:
+    safe = pd.DataFrame(table).rename(columns=_defused)
+    for column in safe.select_dtypes(exclude=["number", "bool"]):
+        safe[column] = safe[column].map(_defused)
+    # The byte-order mark makes Excel read accents; plain ASCII needs none, and simple readers trip on it.
+    text = safe.to_csv(index=False, lineterminator="\n")
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")
+
+
+def xlsx_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:
+    if any(len(table) > limits.SHEET_ROWS for table in sheets.values()):
+        raise InputError(f"the table is past the limit of {limits.SHEET_ROWS:,} rows for xlsx; write a .csv")
+    content = BytesIO()
+    as_text = {"strings_to_formulas": False, "strings_to_urls": False}
+    with pd.ExcelWriter(content, engine="xlsxwriter", engine_kwargs={"options": as_text}) as book:
+        for name, table in sheets.items():
+            sheet = book.book.add_worksheet(name)
+            # XlsxWriter would still take "{=...}" for an array formula.
+            sheet.add_write_handler(
+                str, lambda sheet, row, column, *cell: sheet.write_string(row, column, *cell)
+            )
+            table.to_excel(book, sheet_name=name, index=False, freeze_panes=(1, 0))
+            if len(table) < 10_000:
+                sheet.autofit()
+    return content.getvalue()
+
+
+def save_table(table: pd.DataFrame, path: PathLike) -> Path:
+    is_csv = check_target(path, TABLE_ENDINGS).suffix.lower() == ".csv"
+    return write_whole(path, csv_bytes(table) if is_csv else xlsx_bytes({"table": table}))
+
+
+def study_json(study: Study) -> str:
+    about = study.about
+    rows = study.astype(object).where(study.notna(), None).to_dict("records")
+    facts = {"study": about.kind, "metric": about.metric, "answer": about.answer, "notes": about.notes}
+    return json.dumps(facts | {"seed": about.seed, "rows": rows})
+
+
+def chart_bytes(
+    draw: Callable[["Axes"], object], ending: str, size: tuple[float, float] | None = None
+) -> bytes:
+    from dracak.present.charts.style import rendered
+
+    return rendered(draw, ending.lstrip("."), size)
+
+
+def save_study(study: Study, path: PathLike) -> Path:
+    ending = check_target(path, STUDY_ENDINGS).suffix.lower()
+    if ending in CHART_ENDINGS:
+        return write_whole(path, chart_bytes(study.chart, ending))
+    if ending == ".xlsx":
+        notes = pd.DataFrame({"notes": [*filter(None, [study.about.answer]), *study.about.notes]})
+        return write_whole(path, xlsx_bytes({study.about.kind: study, "notes": notes}))
+    return write_whole(path, study_json(study).encode() if ending == ".json" else csv_bytes(study))

@@ -1,0 +1,117 @@
+"""A replay in words."""
+
+from collections.abc import Iterator
+
+from dracak.engine.replays import Exchange, Replay, Standing
+from dracak.present.language import _, language, ngettext
+from dracak.present.summary import title_of
+from dracak.present.terms import term
+from dracak.rules.events import Beat
+from dracak.scenario.words import POSITIONS
+
+
+def narrate(replay: Replay, lang: str) -> str:
+    with language(lang):
+        lines = [
+            title_of(replay.scenario),
+            _("Fight {fight} of seed {seed}", fight=replay.fight, seed=replay.seed),
+        ]
+        current = 0
+        for number, exchange in enumerate(replay.exchanges, 1):
+            if exchange.round != current:
+                current = exchange.round
+                lines += ["", _("Round {number}", number=current)]
+            lines.append(f"{number:>3}. {_opening(exchange)}")
+            lines += [f"     {line}" for line in (" ".join(_course(exchange)), *_effects(exchange)) if line]
+        outcome = term("metric", replay.ending.name.lower())
+        closing = ngettext(
+            "{outcome}, after {count} exchange.",
+            "{outcome}, after {count} exchanges.",
+            len(replay.exchanges),
+            outcome=outcome,
+        )
+        return "\n".join([*lines, "", closing])
+
+
+def _placed(standing: Standing) -> str:
+    return f"{standing.name} ({term('position', POSITIONS[standing.posture.position])})"
+
+
+def _opening(exchange: Exchange) -> str:
+    story, hero = exchange.event.story, _placed(exchange.hero[0])
+    if not exchange.foe:
+        return _("A danger threatens: {hero}.", hero=hero)
+    foe = _placed(exchange.foe[0])
+    if story.beats and story.beats[0].kind == "idle":
+        return _("{foe}, whom nobody engages, acts. Target: {hero}.", foe=foe, hero=hero)
+    if not story.intent:
+        return _("{foe} loses heart.", foe=foe)
+    intent = term("intent", story.intent) + (f" ({exchange.ally})" if exchange.ally else "")
+    return _("{hero} against {foe}. Intent: {intent}.", hero=hero, foe=foe, intent=intent)
+
+
+def _course(exchange: Exchange) -> Iterator[str]:
+    story = exchange.event.story
+    if story.spent:
+        yield _("Spends {mag} MAG.", mag=story.spent)
+    if story.move and story.band and exchange.natural is not None:
+        total = f"{exchange.natural} {'-' if story.modifier < 0 else '+'} {abs(story.modifier)} = {exchange.natural + story.modifier}"
+        yield f"{term('move', story.move)}: {total}, {term('band', story.band)}."
+    elif story.move:
+        yield _("No roll: {move}.", move=term("move", story.move))
+    yield from filter(None, map(_beat, story.beats))
+
+
+def _beat(beat: Beat) -> str:
+    if beat.kind == "option":
+        return _("Picks: {option}.", option=term("option", beat.name)) if len(beat.offered) > 1 else ""
+    if beat.kind == "complication":
+        return f"NEPŘÍJEMNOST: {term('complication', beat.name)}."
+    return _("GM move: {move}.", move=term("gm_move", beat.name)) if beat.kind == "gm_move" else ""
+
+
+def _effects(exchange: Exchange) -> Iterator[str]:
+    event = exchange.event
+    if exchange.foe:
+        yield _change(*exchange.foe, exchange.dealt if event.dealt is not None else None, "escaped")
+    yield _change(*exchange.hero, exchange.taken if event.taken is not None else None, "withdrew")
+    if event.half_steps:
+        yield (
+            _("A step towards the objective.")
+            if event.half_steps > 1
+            else _("Half a step towards the objective.")
+        )
+    if event.foe_steps:
+        yield _("The foe gains on its own aim.")
+    if event.ally_gains and event.ally_gains.bonus:
+        yield _("{ally}: +{bonus} to the next roll.", ally=exchange.ally, bonus=event.ally_gains.bonus)
+    if event.achieved and event.story.intent == "first_aid":
+        yield _("{ally}: one trauma ends.", ally=exchange.ally)
+
+
+def wounds(light: int, heavy: int) -> str:
+    parts = [
+        ngettext("{count} light wound", "{count} light wounds", light) if light else "",
+        ngettext("{count} heavy wound", "{count} heavy wounds", heavy) if heavy else "",
+    ]
+    return ", ".join(filter(None, parts)) or _("unhurt")
+
+
+def _change(before: Standing, after: Standing, hit: int | None, leaving: str) -> str:
+    facts = [] if hit is None else [f"ZÁSAH {hit}"]
+    if after.fate == "left":
+        facts.append(term("cause", leaving))
+    elif after.fate:
+        facts.append(f"VYŘAZENÍ ({term('cause', after.fate)})")
+    else:
+        if hit and after.capacity:
+            facts.append(_("harm {harm} of {capacity}", harm=after.harm, capacity=after.capacity))
+        elif hit:
+            facts.append(wounds(after.light, after.heavy))
+        if after.posture.position != before.posture.position:
+            facts.append(_("now {position}", position=term("position", POSITIONS[after.posture.position])))
+        if after.posture.threat > before.posture.threat:
+            facts.append(_("under threat"))
+        if after.posture.pushed > before.posture.pushed:
+            facts.append(_("losing its footing"))
+    return f"{after.name}: {'; '.join(facts)}." if facts else ""

@@ -1,0 +1,138 @@
+"""`report`: from scenarios to a PDF."""
+
+import os
+import shlex
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from dracak.engine.answers import Progress
+from dracak.errors import InputError
+from dracak.outputs import PathLike, check_target, write_whole
+from dracak.present.exports import xlsx_bytes
+from dracak.present.language import _, language
+from dracak.present.report import blows, campaigns, decisions, ground, rolls
+from dracak.present.report.change import change_report
+from dracak.present.report.document import Block, Document, Part, Section, typeset
+from dracak.present.report.grounds import grounds
+from dracak.present.report.preface import how_to_read, who_fights
+from dracak.present.report.subject import Subject
+from dracak.present.report.verdict import verdict
+from dracak.present.summary import title_of
+from dracak.scenario.loading import Source, load
+from dracak.scenario.model import Scenario
+from dracak.studies.grids import as_arguments
+from dracak.studies.runner import running
+
+_CHAPTER_EXAMPLE = "duel"
+_REPORT_FIGHTS = 20_000
+_SECTIONS = (
+    verdict,
+    rolls.one_roll,
+    rolls.worth_of_one,
+    decisions.real_choices,
+    decisions.trouble,
+    ground.routes,
+    ground.sequences,
+    blows.zasah,
+    blows.endings,
+    campaigns.lasting,
+    campaigns.classes,
+)
+
+
+def report(
+    scenarios: Source | Iterable[Source] = (),
+    path: PathLike = "report.pdf",
+    *,
+    against: Source | None = None,
+    changes: Mapping[str, Any] | None = None,
+    lang: str = "en",
+    data: bool = False,
+    seed: int | None = None,
+    workers: int | None = None,
+    progress: Progress | None = None,
+) -> Path:
+    """Writes the balance report of the scenarios, or with none, of the combat chapter itself.
+
+    `changes` are made to each scenario, but not to the baseline `against`. With `data`, the numbers behind
+    the charts go beside the PDF, in a workbook of the same name.
+    """
+    target = check_target(path, [".pdf"])
+    sources = (
+        [scenarios] if isinstance(scenarios, Scenario | str | os.PathLike | Mapping) else list(scenarios)
+    )
+    with language(lang):
+        document = compose(
+            sources, against, changes or {}, lang=lang, seed=seed, workers=workers, progress=progress
+        )
+        pdf = typeset(document)
+    if data:
+        charts = {f"chart {number}": chart for number, chart in enumerate(document.charts(), 1)}
+        index = pd.DataFrame({"sheet": list(charts), "caption": [chart.caption for chart in charts.values()]})
+        sheets = {"charts": index} | {name: chart.numbers for name, chart in charts.items()}
+        write_whole(target.with_suffix(".xlsx"), xlsx_bytes(sheets))
+    return write_whole(target, pdf)
+
+
+def compose(
+    sources: list[Source],
+    against: Source | None,
+    changes: Mapping[str, Any],
+    *,
+    lang: str,
+    seed: int | None,
+    workers: int | None,
+    progress: Progress | None,
+) -> Document:
+    if against is not None and len(sources) != 1:
+        raise InputError("--against: name exactly one scenario to set against the baseline")
+    loaded = [load(source, changes) for source in sources or [_CHAPTER_EXAMPLE]]
+    baseline = None if against is None else load(against)
+    with running(fights=_REPORT_FIGHTS, seed=seed, workers=workers) as runner:
+        subjects = [Subject(scenario, runner, is_chapter=not (sources or changes)) for scenario in loaded]
+        names = [scenario.source for scenario in loaded] if sources else []
+        words = [
+            "dracak",
+            "report",
+            *names,
+            *(("--against", baseline.source) if baseline else ()),
+            "--lang",
+            lang,
+        ]
+
+        def command() -> str:
+            return f"{shlex.join([*words, '--seed', str(runner.seed)])} {as_arguments(changes)}".strip()
+
+        if baseline:
+            parts = [Part("", change_report(subjects[0], Subject(baseline, runner), command()))]
+        else:
+            parts = []
+            for number, subject in enumerate(subjects):
+                sections: list[Section | None] = []
+                for section in _SECTIONS:
+                    sections.append(section(subject))
+                    if progress:
+                        progress(
+                            "sections",
+                            number * len(_SECTIONS) + len(sections),
+                            len(subjects) * len(_SECTIONS),
+                        )
+                parts.append(
+                    Part(title_of(subject.written), [*filter(None, sections), grounds(subject, command())])
+                )
+
+    preface: list[Block] = [who_fights(subjects[0])] if len(subjects) == 1 else []
+    for part, subject in zip(parts, subjects, strict=True) if len(subjects) > 1 else ():
+        part.sections[0].blocks.append(who_fights(subject))
+    subtitle = "; ".join(title_of(scenario) for scenario in loaded)
+    if subjects[0].is_chapter:
+        subtitle = _("The combat chapter of Svět Dračáku")
+        preface.insert(
+            0,
+            _("The chapter gives rules, not numbers. Most sections therefore follow one illustrative duel."),
+        )
+    title = _("Balance report: a change") if baseline else _("Balance report")
+    return Document(title, subtitle, preface + how_to_read(_REPORT_FIGHTS), parts)

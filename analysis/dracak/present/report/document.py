@@ -1,0 +1,123 @@
+"""What a report is made of, and how it is typeset."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, field
+from importlib.resources import files
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import matplotlib as mpl
+import pandas as pd
+import typst
+from matplotlib.axes import Axes
+
+from dracak.present.charts.style import rendered
+from dracak.present.language import _, current
+
+
+@dataclass
+class Chart:
+    caption: str
+    draw: Callable[[Axes], object]
+    numbers: pd.DataFrame
+
+
+@dataclass
+class Listing:
+    """A table whose first `text_columns` are words, and the rest figures."""
+
+    caption: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    text_columns: int = 1
+
+
+@dataclass
+class Finding:
+    claim: str
+    evidence: str
+    standing: str
+    is_robust: bool
+    advice: str
+
+
+@dataclass
+class Points:
+    heading: str
+    items: Sequence[str]
+
+
+@dataclass
+class Code:
+    text: str
+
+
+Block = Chart | Listing | Finding | Points | Code | str
+
+
+@dataclass
+class Section:
+    question: str
+    answer: str
+    blocks: list[Block] = field(default_factory=list)
+    own_page: bool = False
+
+
+@dataclass
+class Part:
+    """The sections about one scenario."""
+
+    title: str
+    sections: list[Section]
+
+
+@dataclass
+class Document:
+    title: str
+    subtitle: str
+    preface: list[Block]
+    parts: list[Part]
+
+    def charts(self) -> list[Chart]:
+        sections = (section for part in self.parts for section in part.sections)
+        return [block for section in sections for block in section.blocks if isinstance(block, Chart)]
+
+
+def typeset(document: Document) -> bytes:
+    """Everything reaches Typst as JSON, so nothing that a designer wrote is read as markup."""
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        pictures = {id(chart): f"chart-{number}.pdf" for number, chart in enumerate(document.charts())}
+        for chart in document.charts():
+            (folder / pictures[id(chart)]).write_bytes(rendered(chart.draw, "pdf"))
+
+        def plain(block: Block) -> dict[str, object]:
+            if isinstance(block, Chart):
+                return {"kind": "Chart", "caption": block.caption, "file": pictures[id(block)]}
+            return (
+                {"kind": "Text", "text": block}
+                if isinstance(block, str)
+                else {"kind": type(block).__name__, **asdict(block)}
+            )
+
+        content = {
+            "lang": current(),
+            "title": document.title,
+            "subtitle": document.subtitle,
+            "words": {"contents": _("Contents"), "chart": _("Chart"), "try": _("Try:")},
+            "preface": [*map(plain, document.preface)],
+            "parts": [
+                {
+                    "title": part.title,
+                    "sections": [vars(s) | {"blocks": [*map(plain, s.blocks)]} for s in part.sections],
+                }
+                for part in document.parts
+            ],
+        }
+        (folder / "report.json").write_text(json.dumps(content), encoding="utf-8")
+        (folder / "report.typ").write_bytes(files(__package__).joinpath("report.typ").read_bytes())
+        fonts = str(Path(mpl.get_data_path(), "fonts", "ttf"))
+        pdf = typst.compile(str(folder / "report.typ"), font_paths=[fonts])
+    assert isinstance(pdf, bytes)
+    return pdf

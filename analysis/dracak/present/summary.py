@@ -1,0 +1,128 @@
+"""A result on one screen."""
+
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from dracak.engine.estimates import Estimate
+from dracak.engine.metrics import CHANCES, CampaignResult
+from dracak.engine.results import Result
+from dracak.present import figures
+from dracak.present.assumed import assumptions
+from dracak.present.language import _, ngettext
+from dracak.present.terminal import as_html, as_text, aside, heading, table
+from dracak.present.terms import policy, term
+from dracak.scenario.model import Scenario
+
+_MOST_ROWS = 60
+_ALWAYS_SHOWN = ("win", "mutual", "loss", "hero_out", "exchanges", "dealt", "taken", "complications")
+
+
+def title_of(scenario: Scenario) -> str:
+    scene = scenario.first_fight()
+    sides = (
+        " + ".join(combatant.name for combatant in side) for side in (scenario.heroes, scene.foes) if side
+    )
+    return scenario.title or " × ".join(sides)
+
+
+def fights_to_out(campaign: CampaignResult) -> str:
+    mean = figures.count(campaign.fights_to_out)
+    return _("at least {mean}", mean=mean) if campaign.at_least else mean
+
+
+def summary(result: Result) -> RenderableType:
+    scenario = result.scenario
+    method = (
+        _("Exact odds")
+        if result.fights is None
+        else ngettext(
+            "{count} fight, seed {seed}", "{count} fights, seed {seed}", result.fights, seed=result.seed
+        )
+    )
+    parts: list[RenderableType] = [
+        heading(title_of(scenario)),
+        aside(_("{method}; policy: {policy}", method=method, policy=policy(scenario.policy_label))),
+    ]
+    shown = [name for name, figure in result.metrics.items() if figure.value > 1e-12 or name in _ALWAYS_SHOWN]
+    if sum(hero.count for hero in scenario.heroes) == 1 and "flawless" in shown:
+        shown.remove("flawless")
+    for header, is_chance in ((_("How it ends"), True), (_("In one fight, on average"), False)):
+        rows = (
+            (term("metric", name), *figures.value_and_interval(result[name], name))
+            for name in shown
+            if (name in CHANCES) == is_chance
+        )
+        parts += ["", table((header, " ", _("95 % interval")), rows)]
+    if result["unfinished"].value >= 0.001:
+        stalemate = _(
+            "Stalemate: {share} of fights are still undecided when max_exchanges ({limit}) runs out.",
+            share=figures.percent(result["unfinished"]),
+            limit=scenario.max_exchanges,
+        )
+        parts += ["", Text(stalemate, style="yellow")]
+    if result.campaign:
+        parts += ["", *_campaign(result.campaign)]
+    if result.examples:
+        parts += [
+            "",
+            Text(
+                _(
+                    "To replay: the shortest fight is no. {shortest}, the longest {longest}, the worst {worst}.",
+                    **result.examples,
+                )
+            ),
+        ]
+    caution = _("These figures hold for this policy; others can differ widely. Assumed:")
+    return Group(*parts, "", aside(caution), *(aside(f"- {line}") for line in assumptions(scenario)))
+
+
+def _campaign(campaign: CampaignResult) -> list[RenderableType]:
+    last = len(campaign.survival)
+    median = f"{campaign.median.value:.0f}" if campaign.median else f"> {last}"
+    if campaign.median and not campaign.median.is_exact:
+        median += f" ({campaign.median.low:.0f}–{campaign.median.high:.0f})"
+    milestones = [fights for fights in (1, 2, 3, 5, 10, 20, 50) if fights < last] + [last]
+    told = [
+        n
+        for place, n in enumerate(milestones)
+        if not place or campaign.survival[milestones[place - 1] - 1].value >= 0.001
+    ]
+    rows = (
+        (str(fights), *figures.value_and_interval(campaign.survival[fights - 1], "win")) for fights in told
+    )
+    return [
+        heading(
+            _("Fights to VYŘAZENÍ: mean {mean}, median {median}", mean=fights_to_out(campaign), median=median)
+        ),
+        table((_("After fight"), _("Nobody out yet"), _("95 % interval")), rows),
+    ]
+
+
+def detail(result: Result, name: str) -> RenderableType:
+    """One of a result's tables, cut to a screenful."""
+    frame = result.table(name)
+    labels = [str(column) for column in frame if column not in Estimate._fields]
+    rows = frame.head(_MOST_ROWS).to_dict("records")
+    cells = [
+        [figures.short(row[c]) if isinstance(row[c], float) else str(row[c]) for c in labels] for row in rows
+    ]
+    header = labels
+    if "value" in frame:
+        header = [*labels, " ", _("95 % interval")]
+        for line, row in zip(cells, rows, strict=True):
+            metric = row.get("metric", "complications" if name == "complications" else "win")
+            line += figures.value_and_interval(Estimate(row["value"], row["low"], row["high"]), metric)
+    notes = [f"{len(frame) - _MOST_ROWS:,} more rows; -o FILE.xlsx writes them all."] * (
+        len(frame) > _MOST_ROWS
+    )
+    if (size := result.source.sample_size) and name in result.source.names:
+        notes.append(f"From the first {size:,} fights.")
+    return Group("", heading(name), table(header, cells, len(labels)), *map(aside, notes))
+
+
+def summary_text(result: Result) -> str:
+    return as_text(summary(result))
+
+
+def summary_html(result: Result) -> str:
+    return as_html(summary(result))

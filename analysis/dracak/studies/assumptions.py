@@ -1,0 +1,39 @@
+"""What the chapter leaves open, and the other ways of settling each."""
+
+from dracak.scenario.model import Scenario
+from dracak.scenario.policy import LISTED_POLICIES
+from dracak.studies.edits import (
+    GM_PROFILES,
+    Changes,
+    combatants_by_place,
+    foes_by_place,
+    on_the_other_track,
+    raised,
+)
+
+Alternatives = dict[tuple[str, str], Changes]
+
+
+def alternatives(scenario: Scenario) -> Alternatives:
+    """For each (assumption, setting) that can matter in this scenario: the changes that make it."""
+    heroes = sum(hero.count for hero in scenario.heroes)
+    foes = foes_by_place(scenario)
+    everyone = combatants_by_place(scenario)
+    found: Alternatives = {("policy", name): {"policy": name} for name in LISTED_POLICIES}
+    found |= {("gm", profile): {"gm": profile} for profile in GM_PROFILES}
+    found["harm track", "the other track"] = on_the_other_track(scenario)
+    for setting, amount in (("one less", -1), ("one more", 1)):
+        steps = (raised(place, combatant, "toughness", amount) or {} for place, combatant in everyone.items())
+        found["track length", setting] = {path: value for step in steps for path, value in step.items()}
+    if any(hero.wounds and hero.wounds.heavy for hero in scenario.heroes):
+        found["trauma", "none"] = {"rules.trauma": 0}
+    if foes and heroes > 1:
+        for setting, count in (("1", 1), ("2", 2), ("all", heroes)):
+            found["opponents", setting] = {f"{place}.opponents": count for place in foes}
+        if sum(foe.count for foe in foes.values()) > 1:
+            found |= {("targeting", way): {"targeting": way} for way in ("focus", "spread")}
+    if foes:
+        linked = scenario.rules.linked_positions
+        found["linked positions", "off" if linked else "on"] = {"rules.linked_positions": not linked}
+        found |= {("reach", reach): {f"{place}.reach": reach for place in foes} for reach in ("any", "close")}
+    return found

@@ -1,0 +1,137 @@
+"""The values that a study varies, as typed: -2..3, 0..1:0.25, or steady,guarded."""
+
+import json
+import re
+import shlex
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+from itertools import product
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from dracak import limits
+from dracak.errors import InputError
+from dracak.scenario.fields import Table, plain_number
+from dracak.scenario.model import Scenario
+from dracak.scenario.paths import locate, parse_value
+from dracak.scenario.words import plain_signs
+
+Grid = Mapping[str, Any]
+"""For each path: its values, as any iterable or as text."""
+
+_NUMBER = r"\s*([+-]?\s*\d{1,15}(?:\.\d{1,15})?)\s*"
+_RANGE = re.compile(rf"{_NUMBER}(?:\.\.|…){_NUMBER}(?::{_NUMBER})?")
+_PIECE = re.compile(r""""(?:[^"\\]|\\.)*"|'[^']*'|.""", re.DOTALL)
+
+
+def _split(text: str) -> list[str]:
+    """At the commas that are outside quotes and brackets."""
+    parts, depth = [""], 0
+    for piece in _PIECE.findall(text):
+        depth += (piece in ("[", "{")) - (piece in ("]", "}"))
+        if piece == "," and not depth:
+            parts.append("")
+        else:
+            parts[-1] += piece
+    return parts
+
+
+def parse_values(text: str) -> list[Any]:
+    """Raises ValueError with the cure."""
+    if re.match(r"\s*0,\d+\.\.\d+,\d", text):
+        raise ValueError("has a decimal comma; write a point, like 0.2..0.8:0.1")
+    values: list[Any] = []
+    for part in _split(text):
+        if found := _RANGE.fullmatch(plain_signs(part)):
+            values += _range(
+                *(Decimal(plain_number(number)) if number else None for number in found.groups())
+            )
+        elif not part.strip() or re.match(rf"{_NUMBER}\.\.", plain_signs(part)):
+            raise ValueError("is not a list of values; write them like -2..3, 0..1:0.25 or steady,guarded")
+        else:
+            values.append(
+                parse_value(plain_number(part) if re.fullmatch(_NUMBER, plain_signs(part)) else part)
+            )
+    return values
+
+
+def _range(first: Any, last: Any, step: Decimal | None) -> list[int | float]:
+    is_whole = all(number is None or number == int(number) for number in (first, last, step))
+    if step is None and not is_whole:
+        raise ValueError("a range of fractions needs a step, like 0.2..0.8:0.1")
+    if first > last or (step is not None and step <= 0):
+        raise ValueError("a range goes from low to high with a step above 0, like -2..3")
+    count = int((last - first) / (step or 1)) + 1
+    if count > limits.VARIANTS:
+        raise ValueError(f"has more values than the limit of {limits.VARIANTS:,}")
+    return [(int if is_whole else float)(first + number * (step or 1)) for number in range(count)]
+
+
+def values_of(path: str, values: Any, source: str) -> list[Any]:
+    try:
+        if isinstance(values, str):
+            return parse_values(values)
+        if isinstance(values, Mapping | Table) or not isinstance(values, Iterable):
+            return [values]
+        listed = [value for value, _ in zip(values, range(limits.VARIANTS + 1), strict=False)]
+        if not listed:
+            raise ValueError("has no values; give at least one")
+    except ValueError as error:
+        raise InputError.at(source, [(path, str(error))]) from None
+    return [value.item() if isinstance(value, np.generic) else value for value in listed]
+
+
+def axes_of(scenario: Scenario, grid: Grid) -> dict[str, list[Any]]:
+    axes = {path: values_of(path, values, scenario.source) for path, values in grid.items()}
+    if not axes:
+        raise InputError("vary: name something to vary, like heroes.0.stats.SIL=-2..3")
+    if (size := prod(map(len, axes.values()))) > limits.VARIANTS:
+        problem = f"the grid has {size:,} variants, past the limit of {limits.VARIANTS:,}; use fewer values"
+        raise InputError.at(scenario.source, [("vary", problem)])
+    written, seen = scenario.written(), dict[object, str]()
+    for path, values in grid.items():
+        for keys in locate(written, path, scenario.source):
+            if seen.setdefault(keys, path) != path:
+                raise InputError.at(
+                    scenario.source, [(path, f"is the same value as {seen[keys]}; vary it once")]
+                )
+            is_chance = keys in (("gm", "hard"), ("gm", "story_only"))
+            if is_chance and isinstance(values, str) and re.fullmatch(r"\s*0,(?!1\s*$)\d+\s*", values):
+                raise InputError.at(scenario.source, [(path, "has a decimal comma; write a point, like 0.5")])
+    return axes
+
+
+def points_of(axes: Mapping[str, list[Any]]) -> list[dict[str, Any]]:
+    return [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
+
+
+def shown(value: Any) -> Any:
+    """A varied value as one cell of a table."""
+    if isinstance(value, str | int | float):
+        return value
+    if isinstance(value, Table):
+        return getattr(value, "name", None) or shown(value.written())
+    return getattr(value, "__name__", None) or json.dumps(value, ensure_ascii=False, default=str)
+
+
+def described(changes: Mapping[str, Any]) -> str:
+    return " ".join(f"{path}={_typed(value)}" for path, value in changes.items())
+
+
+def as_arguments(changes: Mapping[str, Any]) -> str:
+    """Changes as they are typed on a command line."""
+    return shlex.join(part for change in changes.items() for part in ("--set", described(dict([change]))))
+
+
+def _typed(value: Any) -> str:
+    if isinstance(value, Mapping):
+        return "{" + ",".join(f"{key}={_nested(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ",".join(map(_nested, value)) + "]"
+    return _nested(value) if isinstance(value, bool) else str(shown(value))
+
+
+def _nested(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, str | bool) else _typed(value)

@@ -1,0 +1,75 @@
+"""What a figure should be: win=0.8, win>=80%, exchanges=3..5."""
+
+import re
+from collections.abc import Iterable, Mapping
+from math import inf
+from typing import Any, NamedTuple
+
+from dracak.engine.estimates import Estimate
+from dracak.engine.metrics import CHANCES
+from dracak.errors import InputError
+from dracak.studies.edits import metric_named
+
+Targets = str | Iterable[str] | Mapping[str, Any]
+_NUMBER = r"(\d{1,15}(?:\.\d+)?|\.\d+)\s*(%?)"
+_TARGET = re.compile(rf"\s*(\w+)\s*(=|>=?|<=?|≥|≤)\s*{_NUMBER}\s*(?:(?:\.\.|[-–])\s*{_NUMBER}\s*)?")
+NEAR_A_CHANCE, NEAR_A_COUNT = 0.025, 0.5
+
+
+class Target(NamedTuple):
+    metric: str
+    low: float
+    high: float
+
+    @classmethod
+    def parse(cls, text: str) -> "Target":
+        if not (found := _TARGET.fullmatch(text)) or (found[5] and found[2] != "="):
+            cure = "a decimal point, not a comma" if "," in text else "win=0.8, win>=80% or exchanges=3..5"
+            raise InputError(f"target {text!r}: write {cure}")
+        metric = metric_named(found[1])
+        scale = 100 if found[4] or found[6] else 1
+        first, last = float(found[3]) / scale, float(found[5] or found[3]) / scale
+        if first > last or (metric in CHANCES and last > 1):
+            raise InputError(f"target {text!r}: go from low to high, and write a chance as 0.8 or 80%")
+        if found[2] != "=":
+            return cls(metric, first, inf) if found[2][0] in ">≥" else cls(metric, -inf, first)
+        near = 0 if found[5] else NEAR_A_CHANCE if metric in CHANCES else NEAR_A_COUNT
+        return cls(metric, first - near, last + near)
+
+    def __str__(self) -> str:
+        if self.high == inf or self.low == -inf:
+            return f"{self.metric} ≥ {self.low:g}" if self.high == inf else f"{self.metric} ≤ {self.high:g}"
+        return f"{self.metric} from {self.low:g} to {self.high:g}"
+
+    def verdict(self, figure: Estimate) -> str:
+        """yes, no, or "too close" where the interval lies across a bound."""
+        low, high = self.low - 1e-9, self.high + 1e-9
+        if low <= figure.low and figure.high <= high:
+            return "yes"
+        return "no" if figure.high < low or figure.low > high else "too close"
+
+    def miss(self, figure: Estimate) -> float:
+        """How far off: in chance, or as a share of the bound."""
+        gap = max(0.0, self.low - figure.value, figure.value - self.high)
+        return (
+            gap
+            if self.metric in CHANCES
+            else gap / max(1, self.low if figure.value < self.low else self.high)
+        )
+
+
+def parse_targets(targets: Targets) -> list[Target]:
+    if isinstance(targets, Mapping):
+        targets = [
+            f"{metric}={'..'.join(map(str, wish)) if isinstance(wish, tuple | list) else wish}"
+            for metric, wish in targets.items()
+        ]
+    if not (
+        parsed := [Target.parse(str(text)) for text in ([targets] if isinstance(targets, str) else targets)]
+    ):
+        raise InputError("target: give at least one, like win=0.8")
+    return parsed
+
+
+def overall(verdicts: Iterable[str]) -> str:
+    return max(verdicts, key=("yes", "too close", "no").index)
