@@ -1,5 +1,7 @@
 """Figures with their 95 % intervals."""
 
+from collections.abc import Sequence
+from math import hypot
 from typing import NamedTuple
 
 import numpy as np
@@ -69,3 +71,10 @@ def difference(first: Estimate, second: Estimate) -> Estimate:
     below = np.hypot(first.value - first.low, second.high - second.value)
     above = np.hypot(first.high - first.value, second.value - second.low)
     return Estimate(value, float(value - below), float(value + above))
+
+
+def average(figures: Sequence[Estimate]) -> Estimate:
+    """Of figures from independent runs."""
+    values, lows, highs = np.array(figures).T / len(figures)
+    value = float(values.sum())
+    return Estimate(value, value - hypot(*values - lows), value + hypot(*highs - values))

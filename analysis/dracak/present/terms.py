@@ -31,8 +31,8 @@ _TERMS = {
         "tactician": N_("tactician"),
         "random": N_("random"),
         "optimal": N_("optimal"),
-        "own": N_("own"),
-        "custom": N_("own"),
+        "own": N_("as written"),
+        "custom": N_("as written"),
     },
     "position": {"advantage": "VÝHODNÉ", "even": "ROVNÉ", "disadvantage": "NEVÝHODNÉ"},
     "move": {

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable
 from itertools import product
-from math import hypot
 from typing import Any, NamedTuple, Unpack
 
 from dracak import limits
-from dracak.engine.estimates import Estimate
+from dracak.engine.estimates import Estimate, average
 from dracak.errors import InputError
 from dracak.scenario.fields import argument, chosen
 from dracak.scenario.loading import Source
@@ -136,13 +135,6 @@ def _build(fights: list[Scenario], bonuses: dict[str, int]) -> Build | None:
     )
 
 
-def _mean(figures: list[Estimate]) -> Estimate:
-    value = sum(figure.value for figure in figures) / len(figures)
-    below = hypot(*(figure.value - figure.low for figure in figures)) / len(figures)
-    above = hypot(*(figure.high - figure.value for figure in figures)) / len(figures)
-    return Estimate(value, value - below, value + above)
-
-
 def _scored(
     runner: Runner, builds: dict[str, list[Build]], metric: str
 ) -> tuple[dict[str, list[Scored]], list[Trial]]:
@@ -156,7 +148,7 @@ def _scored(
     )
     scored = {
         name: [
-            (build, _mean([trials[name, number, foe].figures[metric] for foe in range(len(build.fights))]))
+            (build, average([trials[name, number, foe].figures[metric] for foe in range(len(build.fights))]))
             for number, build in enumerate(own)
         ]
         for name, own in builds.items()

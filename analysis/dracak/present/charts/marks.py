@@ -32,7 +32,7 @@ def _name_rows(ax: Axes, rows: Sequence[object]) -> None:
 
 
 def _key(ax: Axes, handles: list[Any], labels: Sequence[str]) -> None:
-    columns = max(1, min(len(labels), 70 // (7 + max(map(len, labels)))))
+    columns = max(1, min(len(labels), 84 // (6 + max(map(len, labels)))))
     legend = ax.legend(
         handles, ["-"] * len(labels), loc="lower left", bbox_to_anchor=(0, 1), ncols=columns,
         frameon=False, borderaxespad=0.1, columnspacing=1.2, handletextpad=0.4,
@@ -74,7 +74,9 @@ def _name_ends(ax: Axes, ends: list[tuple[Any, ...]]) -> None:
     for at in reversed(range(len(places) - 1)):
         places[at] = min(places[at], places[at + 1] - (room[at] + room[at + 1]) / 2)
     for place, (_, _, label, look) in zip(places, ends, strict=True):
-        ax.plot(1.02, place, look.marker, color=look.colour, markersize=5, transform=ax.transAxes, clip_on=False)
+        ax.plot(
+            1.02, place, look.marker, color=look.colour, markersize=5, transform=ax.transAxes, clip_on=False
+        )
         ax.text(1.04, place, label, transform=ax.transAxes, va="center")
 
 
@@ -102,7 +104,6 @@ def dots(ax: Axes, rows: Sequence[object], series: Mapping[str, ArrayLike]) -> N
         handles.append(drawn.lines[0])
     for place in range(0, len(rows), 2):
         ax.axhspan(place - 0.5, place + 0.5, color="#f4f4f4", linewidth=0, zorder=0)
-    ax.axvline(0, color=INK, linewidth=0.6)
     _name_rows(ax, rows)
     _key(ax, handles, list(series))
 

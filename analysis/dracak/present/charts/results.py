@@ -54,7 +54,7 @@ def zasah(results: Results, ax: Axes | None = None) -> Axes:
         }
         marks.dots(ax, [*map(policy, each)], series)
         scale(ax.xaxis)
-        ax.set_xlabel(_("Total strength of hits in one fight"))
+        ax.set(xlabel=_("Total strength of hits in one fight"), xlim=(0, None))
     return ax
 
 

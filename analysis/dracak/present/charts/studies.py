@@ -53,6 +53,8 @@ def by_policy(
     }
     with drawing(ax, marks.height_for(len(names) + 1, 0.3)) as ax:
         marks.dots(ax, names, series)
+        if is_difference:
+            ax.axvline(0, color=INK, linewidth=0.6)
         scale(ax.xaxis, unit_of(metric, is_difference))
         ax.set_xlabel(_axis_name(metric, is_difference))
     return ax

@@ -44,10 +44,13 @@ def zasah(subject: Subject) -> Section | None:
             foe=subject.fight.foes[0].name,
         )
         blocks.append(Chart(caption, partial(_draw_gear, grid), grid))
-        answer += " " + _(
-            "Of {cells} pairings of weapon and armour, the foe is immune in {immune} and falls to one blow in {one_blow}.",
-            cells=len(grid), immune=int(grid.immune.sum()), one_blow=int(grid.one_blow.sum()),
-        )  # fmt: skip
+        at_its_armour = grid[grid.one_blow & (grid.armour == subject.fight.foes[0].armour)]
+        immune = grid[grid.immune & (grid.weapon == str(subject.hero.weapon))]
+        if len(immune):
+            answer += " " + _("Armour {armour} would make the foe immune to a plain hit.", armour=immune.armour.min())
+        if len(at_its_armour):
+            weapon = at_its_armour.weapon.iloc[0].replace("d", _("d"))
+            answer += " " + _("A weapon of {weapon} fells it with one blow.", weapon=weapon)
     return Section(_("How much ZÁSAH is exchanged?"), answer, blocks) if blocks else None
 
 

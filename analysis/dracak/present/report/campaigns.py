@@ -1,19 +1,22 @@
 """Sections beyond one fight: campaigns, and other heroes against other foes."""
 
 from functools import partial
+from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
 
+from dracak.engine.estimates import average
 from dracak.present import charts
 from dracak.present.charts import marks
 from dracak.present.charts.style import drawing, scale
-from dracak.present.figures import count, number, percent
+from dracak.present.figures import count, estimate, number
 from dracak.present.language import _
 from dracak.present.report.document import Block, Chart, Section
-from dracak.present.report.subject import Subject
+from dracak.present.report.subject import Subject, figure_of
 from dracak.present.summary import fights_to_out
 from dracak.present.terms import term
+from dracak.scenario.loading import load
 from dracak.scenario.policy import LISTED_POLICIES
 from dracak.scenario.presets import preset_names
 from dracak.studies.edits import CONTRASTING_POLICIES, GM_PROFILES, for_metrics, under_policies, with_gm
@@ -22,7 +25,7 @@ from dracak.studies.study import Study
 
 _HEALING = (0, 1, 2, 4, "full")
 _PARTY = ("valecnik", "hranicar", "kouzelnik", "zlodej")
-_MOST_FOES = 6
+_MOST_HEROES, _MOST_FOES = 6, 6
 
 
 def lasting(subject: Subject) -> Section | None:
@@ -68,10 +71,11 @@ def lasting(subject: Subject) -> Section | None:
             most=settings.max_fights,
         )
     caption = _(
-        "Mean fights to VYŘAZENÍ by what is healed between them. The bar is the range over GM profiles, which is no bound. "
-        "≥ marks where some outlast the limit of {most} fights.",
-        most=settings.max_fights,
+        "Mean fights to VYŘAZENÍ by what is healed between them. The diamond is the scenario's GM, "
+        "and the bar the range over GM profiles, which is no bound."
     )
+    if table.at_least.any():
+        caption += " " + _("≥ marks where some outlast the limit of {most} fights.", most=settings.max_fights)
     blocks: list[Block] = [
         Chart(caption, partial(_draw_healing, table), table),
         Chart(
@@ -104,47 +108,51 @@ def _draw_healing(table: pd.DataFrame, ax: Axes) -> None:
 
 
 def classes(subject: Subject) -> Section | None:
-    fight = subject.fight
+    fight, runner = subject.fight, subject.runner
     if not fight.foes:
         return None
+    heroes: list[Any]
     if subject.is_chapter:
-        study = matrix(heroes=[*preset_names("heroes"), _PARTY], counts=[1], runner=subject.runner)
-        party, caption = (
-            1,
-            _(
-                "The shipped classes, and a party of four, against one of each shipped foe. All of them are illustrative."
-            ),
-        )
+        heroes, party = list(preset_names("heroes")), list(_PARTY)
+        caption = _("The shipped classes, and a party of four, against one of each shipped foe. All are illustrative.")
+    elif len(subject.cast.heroes) > 1:
+        heroes, party = [hero.written() | {"count": 1} for hero in fight.heroes[:_MOST_HEROES]], list(fight.heroes)
+        caption = _("Each hero alone, and the whole party, against each of the scenario's foes.")
     else:
-        party = int(len(fight.heroes) > 1)
-        heroes = [*fight.heroes[:5], fight.heroes] if party else [fight.heroes[0], *preset_names("heroes")]
-        counts = [1, 2, 3][: max(1, _MOST_FOES // len(fight.foes))]
-        study = matrix(
-            fight,
-            heroes=heroes,
-            foes=fight.foes[:_MOST_FOES],
-            counts=counts,
-            policies=CONTRASTING_POLICIES,
-            runner=subject.runner,
-        )
-        caption = (
-            _("Each hero alone, and the whole party, against each of the scenario's foes.")
-            if party
-            else _(
-                "The scenario's hero (first) and the shipped, illustrative classes against the scenario's foes."
-            )
-        )
-    sides = list(dict.fromkeys(study.heroes))
-    shown = Study.of(study.replace({"heroes": {sides[-1]: _("Party")} if party else {}}), study.about)
-    alone = study[study.heroes.isin(sides[: len(sides) - party])]
-    best = alone.groupby(["heroes", "foe", "count"])["value"].max().groupby("heroes").mean().sort_values()
-    answer = _(
-        "Alone, with the best of the policies tried and on average over these foes, {strongest} does best (about {high}) "
-        "and {weakest} worst (about {low}).",
-        strongest=best.index[-1], high=percent(best.iloc[-1], 0), weakest=best.index[0], low=percent(best.iloc[0], 0),
-    )  # fmt: skip
-    if best.iloc[-1] - best.iloc[0] < 0.02:
-        answer = _("Alone, every hero does about as well as any other against these foes.")
-    return Section(
-        _("How do classes and parties fare against foes?"), answer, [Chart(caption, shown.chart, study)]
+        heroes, party = [subject.hero], [subject.hero] * 2
+        caption = _("The hero alone, and a party of two such heroes, against the scenario's foes.")
+        if subject.hero.wounds:
+            shipped = load({"heroes": preset_names("heroes"), "foes": ["orc"]}).heroes
+            heroes += [hero.written() | {"name": f"{hero.name}*"} for hero in shipped]
+            caption += " " + _("A star marks a shipped, illustrative class.")
+    study = matrix(
+        None if subject.is_chapter else fight,
+        heroes=[*heroes, party],
+        foes=None if subject.is_chapter else fight.foes[:_MOST_FOES],
+        counts=[1] if subject.is_chapter else [1, 2, 3][: max(1, _MOST_FOES // len(fight.foes))],
+        policies=CONTRASTING_POLICIES,
+        runner=runner,
     )
+    best = study.sort_values("value", kind="stable").drop_duplicates(["heroes", "foe", "count"], keep="last")
+    *alone, together = (
+        (average([figure_of(row) for row in best[best.heroes == side].to_dict("records")]), side)
+        for side in dict.fromkeys(study.heroes)
+    )
+    (low, weakest), (high, strongest) = min(alone), max(alone)
+    answer = _(
+        "With the best of the policies tried, and on average over these foes, the party wins {party}.",
+        party=estimate(together[0]),
+    )
+    answer += " " + (
+        _("A hero alone wins {win}.", win=estimate(high))
+        if high.low - low.high < 0.005
+        else _(
+            "Alone, {strongest} does best with {high} and {weakest} worst with {low}.",
+            strongest=strongest,
+            high=estimate(high),
+            weakest=weakest,
+            low=estimate(low),
+        )
+    )
+    shown = Study.of(study.replace({"heroes": {together[1]: _("Party")}}), study.about)
+    return Section(_("How do classes and parties fare against foes?"), answer, [Chart(caption, shown.chart, study)])

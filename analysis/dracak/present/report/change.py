@@ -35,7 +35,7 @@ def change_report(after: Subject, before: Subject, command: str) -> list[Section
     study = robustness(after.fight, before.fight, runner=after.runner)
     name, swing = strongest_assumption(study)
     answer = _(
-        "The effect on the chance to win is most sensitive to this assumption: {assumption}, by about {swing}.",
+        "The effect on the chance to win is most sensitive to this assumption: {assumption}, by {swing}.",
         assumption=name,
         swing=swing,
     )

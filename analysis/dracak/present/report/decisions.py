@@ -87,17 +87,21 @@ def _by_hero(subject: Subject) -> Chart:
 
 
 def _climbing(subject: Subject) -> str:
-    def head_start(changes: Changes) -> str:
+    def head_start(changes: Changes) -> Estimate:
         best = at_best(subject.fight).vary(changes)
         above = {f"heroes.{n}.position": hero.best_position for n, hero in enumerate(best.heroes)}
-        return points(subject.runner.one(best.vary(above)).less(subject.runner.one(best), "win"), signed=True)
+        return subject.runner.one(best.vary(above)).less(subject.runner.one(best), "win")
 
-    return _(
-        "The worth of climbing is no fact about the game: it follows from what we assume VÝHODNÉ gives. "
+    now, then = head_start({}), head_start({"foes.*.reach": "close"})
+    caution = _("The worth of climbing is no fact about the game: it follows from what we assume VÝHODNÉ gives.")
+    if abs(now.value - then.value) < NEXT_TO_NOTHING:
+        return caution
+    contrast = _(
         "Starting there moves best play by {now} as the model stands, and by {then} if foes must first close in.",
-        now=head_start({}),
-        then=head_start({"foes.*.reach": "close"}),
+        now=points(now, signed=True),
+        then=points(then, signed=True),
     )
+    return f"{caution} {contrast}"
 
 
 def trouble(subject: Subject) -> Section | None:
@@ -109,6 +113,8 @@ def trouble(subject: Subject) -> Section | None:
         "NEPŘÍJEMNOST comes up between {low} ({rarest}) and {high} ({commonest}) times a fight.",
         low=count(figure_of(fewest)), rarest=policy(fewest["policy"]), high=count(figure_of(most)), commonest=policy(most["policy"]),
     )  # fmt: skip
+    if most["low"] - fewest["high"] < 0.05:
+        answer = _("NEPŘÍJEMNOST comes up about equally often under every policy: {count} times a fight.", count=count(figure_of(most)))
     caption = _("NEPŘÍJEMNOST under each policy. It is chosen where the same row offers a way round it.")
     blocks: list[Block] = [
         Chart(caption, partial(charts.complications, subject.results), subject.stacked("complications"))

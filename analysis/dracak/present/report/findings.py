@@ -55,6 +55,14 @@ def standing_of(failing: list[str]) -> tuple[str, bool]:
     return _("Robust: holds under every assumption tried"), True
 
 
+def _plus_one(fight: Scenario, what: str) -> Changes:
+    """For every hero. Where there is nobody to attack, "attack" is whichever stats avoid the dangers."""
+    avoiding = {entry.danger.stat for entry in fight.script if entry.danger}
+    raising = avoiding if what == "attack" and not fight.foes else {what}
+    steps = (raised(f"heroes.{n}", hero, one, 1) or {} for n, hero in enumerate(fight.heroes) for one in raising)
+    return {path: value for step in steps for path, value in step.items()}
+
+
 class _Probe(NamedTuple):
     subject: Subject
 
@@ -72,7 +80,7 @@ def _policy_spread(subject: Subject) -> Finding | None:
         worst, *_between, best = sorted(
             LISTED_POLICIES, key=lambda name: probe(fight, {"policy": name}).figures["win"]
         )
-        plus_one = probe.gap(fight, raised("heroes.0", fight.heroes[0], "attack", 1), {})
+        plus_one = probe.gap(fight, _plus_one(fight, "attack"), {})
         return worst, best, probe.gap(fight, {"policy": best}, {"policy": worst}), plus_one
 
     def holds(fight: Scenario) -> bool:
@@ -83,7 +91,7 @@ def _policy_spread(subject: Subject) -> Finding | None:
     if spread.value < _NOTABLE or not holds(subject.fight):
         return None
     evidence = _(
-        "The chance to win runs from {low} ({worst}) to {high} ({best}), while +1 to the attack stat adds {gain}.",
+        "The chance to win runs from {low} ({worst}) to {high} ({best}), while +1 to the main stat adds {gain}.",
         low=estimate(subject.win({"policy": worst})), worst=policy(worst),
         high=estimate(subject.win({"policy": best})), best=policy(best), gain=points(plus_one),
     )  # fmt: skip
@@ -110,28 +118,27 @@ def _position_route(subject: Subject) -> Finding | None:
 def _best_buy(subject: Subject) -> Finding | None:
     probe = _Probe(subject)
 
-    def improved(fight: Scenario, what: str) -> Changes | None:
-        return raised("heroes.0", fight.heroes[0], what, 1)
-
     gains = {
-        what: probe.gap(subject.fight, improved(subject.fight, what), {})
+        what: probe.gap(subject.fight, _plus_one(subject.fight, what), {})
         for what in ("attack", "weapon", "armour")
     }
     top, *others = sorted(gains, key=lambda what: -gains[what].value)
     rivals = [what for what in others if "attack" in (what, top)]
 
     def holds(fight: Scenario) -> bool:
-        return all(probe.gap(fight, improved(fight, top), improved(fight, other)).low > 0 for other in rivals)
+        return all(probe.gap(fight, _plus_one(fight, top), _plus_one(fight, other)).low > 0 for other in rivals)
 
     if gains[top].value < _NOTABLE or not holds(subject.fight):
         return None
     evidence = _(
-        "+1 to the attack stat adds {attack}, +1 weapon {weapon} and +1 armour {armour}.",
+        "+1 to the main stat adds {attack}, +1 weapon {weapon} and +1 armour {armour}.",
         **{what: points(gain, signed=gain.value < 0) for what, gain in gains.items()},
     )
+    if len(subject.cast.heroes) > 1:
+        evidence += " " + _("Every hero is given it.")
     if top == "attack":
         claim, advice = (
-            _("The attack stat is worth more than gear."),
+            _("The stat is worth more than gear."),
             _("Balance by gear for fine steps, and by the stat for large ones."),
         )
     else:

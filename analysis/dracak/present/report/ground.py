@@ -39,7 +39,9 @@ def routes(subject: Subject) -> Section | None:
         harm_after=estimate(later[1]),
     )
     if len(subject.cast.combatants) == 2:
-        quick = subject.runner.one(variants[POSITION_ROUTE, TOUGHER].vary({"max_exchanges": 2})).figures["win"]
+        quick = subject.runner.one(variants[POSITION_ROUTE, TOUGHER].vary({"max_exchanges": 2})).figures[
+            "win"
+        ]
         if quick.value > 0.01:
             answer += " " + _(
                 "Even then, two successful rolls are enough: {share} of fights are won within two exchanges.",

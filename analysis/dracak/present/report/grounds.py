@@ -3,13 +3,13 @@
 from importlib.metadata import version
 
 from dracak.engine.answers import DEFAULT_FIGHTS, simulate
-from dracak.engine.estimates import Estimate
+from dracak.engine.estimates import difference
 from dracak.engine.results import Versions
 from dracak.present.assumed import assumptions
 from dracak.present.figures import estimate, number, points
 from dracak.present.language import _
 from dracak.present.report.document import Block, Chart, Code, Listing, Points, Section
-from dracak.present.report.subject import Subject
+from dracak.present.report.subject import Subject, figure_of
 from dracak.present.terms import term
 from dracak.studies.robustness import AS_WRITTEN, GM_BOUNDS, robustness
 from dracak.studies.study import Study
@@ -21,15 +21,16 @@ _CHECKED = ("win", "escaped", "mutual", "loss", "unfinished", "exchanges", "deal
 
 def strongest_assumption(study: Study) -> tuple[str, str]:
     """Its name and its swing, in words."""
-    row = study[~study.assumption.isin([AS_WRITTEN[0], GM_BOUNDS])].iloc[0]
-    return term("assumption", row["assumption"]), points(Estimate.exact(row["swing"]))
+    name = study.assumption[~study.assumption.isin([AS_WRITTEN[0], GM_BOUNDS])].iloc[0]
+    tried = [figure_of(row) for row in study[study.assumption.isin([name, AS_WRITTEN[0]])].to_dict("records")]
+    return term("assumption", name), points(difference(max(tried), min(tried)))
 
 
 def grounds(subject: Subject, command: str) -> Section:
     study = robustness(subject.fight, with_bounds=bool(subject.best), runner=subject.runner)
     name, swing = strongest_assumption(study)
     answer = _(
-        "Of the things that the chapter leaves open, this moves the chance to win most: {assumption}, by about {swing}.",
+        "Of the things that the chapter leaves open, this moves the chance to win most: {assumption}, by {swing}.",
         assumption=name,
         swing=swing,
     )

@@ -19,6 +19,7 @@
 #show heading: it => block(above: 1.9em, below: 0.9em, sticky: true, sans(
   if many and it.level == 1 { 15pt } else { 12pt }, fill: accent, weight: "bold",
 )[#if it.numbering != none [#counter(heading).display(it.numbering)#h(0.7em)]#it.body])
+#show regex("[\\d.,]+–[\\d.,]+"): box
 #show figure.caption: it => align(left, text(9pt, fill: faint, it))
 #show figure: set block(above: 1.2em, below: 1.9em)
 
