@@ -12,17 +12,11 @@ Array = NDArray[Any]
 Lanes = Ints | slice
 
 
-def gather(table: Array, indices: Array) -> Array:
-    """`table[indices]` without the bounds check, which costs as much as the look-up."""
-    found: Array = table.take(indices, mode="wrap")
-    return found
-
-
 def runs(starts: Array, lengths: Array) -> tuple[Ints, Ints]:
     """The ranges start..start+length one after another: which range each item is from, and the item."""
     owner = np.repeat(np.arange(len(lengths)), lengths)
     shift = starts - (np.cumsum(lengths) - lengths)
-    return owner, np.arange(len(owner)) + gather(shift, owner)
+    return owner, np.arange(len(owner)) + shift.take(owner)
 
 
 def offsets(lengths: Array) -> Ints:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dracak.arrays import Array, Floats, Growing, Ints, gather, offsets
+from dracak.arrays import Array, Floats, Growing, Ints, offsets
 
 _BITS = 32
 _SHIFT_BITS = np.uint32(5)
@@ -14,20 +14,17 @@ def random_bits(stream: np.random.BitGenerator, count: int) -> Array:
 
 
 class Alias:
-    """Each distribution is over a run of consecutive items. Chances are kept to 2**-32."""
+    """Each distribution is over a run of consecutive items, and is named by a *handle*: its first cell, and
+    how far to shift random bits to pick one of its cells. Chances are kept to 2**-32.
+    """
 
     def __init__(self) -> None:
-        self._handles = Growing(np.uint32)
-        """For each distribution: its first cell, and how far to shift random bits to pick one of its cells."""
         self._limits = Growing(np.uint32)
         self._items = Growing(np.int64)
         """Two for each cell: the item up to the cell's limit, and the item above it."""
 
-    def __len__(self) -> int:
-        return len(self._handles)
-
-    def add(self, chances: Floats, bounds: Ints) -> None:
-        """One more distribution for each run between `bounds` of `chances`; an empty run is never drawn."""
+    def add(self, chances: Floats, bounds: Ints, first_item: int = 0) -> Array:
+        """The handles of the runs between `bounds` of `chances`. An empty run must never be drawn from."""
         counts = bounds[1:] - bounds[:-1]
         width_bits = np.frexp(np.maximum(counts, 2) - 1)[1].astype(np.int64)
         cell_bounds = offsets(1 << width_bits)
@@ -38,7 +35,7 @@ class Alias:
         own = bounds[row] + place * real
 
         # Whole-number masses that add up to exactly 2**32 in each row, whatever other rows come with it.
-        mass = (gather(chances, own) * real * 2.0**_BITS + 0.5).astype(np.int64) if len(chances) else 0 * own
+        mass = (chances.take(own, mode="clip") * real * 2.0**_BITS + 0.5).astype(np.int64)
         heaviest = np.maximum.reduceat(mass << 24 | place, cell_bounds[:-1]) & (1 << 24) - 1
         mass[cell_bounds[:-1] + heaviest] += (1 << _BITS) - np.add.reduceat(mass, cell_bounds[:-1])
 
@@ -52,16 +49,17 @@ class Alias:
         mass[heavy] = size[heavy] - overdrawn
         other[heavy[:-1]] = own[heavy[1:]]
 
-        self._handles.add(cell_bounds[:-1] + len(self._limits) << 5 | _BITS - width_bits)
+        handles: Array = cell_bounds[:-1] + len(self._limits) << int(_SHIFT_BITS) | _BITS - width_bits
         self._limits.add(place * size + np.maximum(mass, 1) - 1)
-        self._items.add(np.column_stack([np.where(mass > 0, own, other), other]).ravel())
+        self._items.add(np.column_stack([np.where(mass > 0, own, other), other]).ravel() + first_item)
+        return handles.astype(np.uint32)
 
-    def draw(self, distributions: Array | int, bits: Array) -> Ints:
-        """An item of each distribution, using 32 random bits for each."""
-        handles = gather(self._handles.all, np.asarray(distributions))
+    def draw(self, handles: Array, stream: np.random.BitGenerator, count: int | None = None) -> Ints:
+        """An item for each handle, or `count` of them for a single one."""
+        bits = random_bits(stream, count or len(handles))
         cells = bits >> (handles & _SHIFT_MASK)
         cells += handles >> _SHIFT_BITS
-        above = bits > gather(self._limits.all, cells)
+        above = bits > self._limits.all.take(cells)
         cells += cells
-        cells += above
-        return gather(self._items.all, cells)
+        cells += above.view(np.uint8)
+        return self._items.all.take(cells)

@@ -12,7 +12,7 @@ from dracak.engine import estimates
 from dracak.engine.evidence import Evidence, Sample
 from dracak.engine.keys import distinct, key_of
 from dracak.rules.events import Event
-from dracak.rules.state import FATES, GONE, POSITION_BITS
+from dracak.rules.state import FATES, GONE, position_of
 from dracak.scenario.words import POSITIONS
 
 _PAIRS = list(product(POSITIONS, POSITIONS))
@@ -79,7 +79,7 @@ def outs(evidence: Evidence) -> pd.DataFrame:
         ("hero", cast.hero_rows, steps.hero, steps.hero_after),
         ("foe", cast.foe_rows, steps.foe, steps.foe_after),
     ):
-        cause = np.select([after & flag != 0 for flag in FATES.values()], range(len(FATES)))
+        cause = np.select([after & flag == flag for flag in FATES.values()], range(len(FATES)))
         gone = (after & GONE != 0) & (who < cast.danger_row)
         figures = evidence.per_fight(who * len(FATES) + cause, gone, (cast.danger_row + 1) * len(FATES), True)
         causes = [name if name != "left" else "withdrew" if side == "hero" else "escaped" for name in FATES]
@@ -92,7 +92,7 @@ def outs(evidence: Evidence) -> pd.DataFrame:
 
 
 def _pair(hero: Array, foe: Array) -> Array:
-    pair: Array = (hero & POSITION_BITS) * len(POSITIONS) + (foe & POSITION_BITS)
+    pair: Array = position_of(hero) * len(POSITIONS) + position_of(foe)
     return pair
 
 
@@ -107,7 +107,7 @@ def transitions(evidence: Evidence) -> pd.DataFrame:
     before = _pair(steps.hero_before, steps.foe_before)
     places = (*POSITIONS, "gone")
     hero, foe = (
-        np.where(w & GONE, len(POSITIONS), w & POSITION_BITS) for w in (steps.hero_after, steps.foe_after)
+        np.where(w & GONE, len(POSITIONS), position_of(w)) for w in (steps.hero_after, steps.foe_after)
     )
     hero_after, foe_after = zip(*product(places, places), strict=True)
     frames = []

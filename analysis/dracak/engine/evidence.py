@@ -4,7 +4,7 @@ from typing import Protocol
 
 import numpy as np
 
-from dracak.arrays import Array, Floats, Ints, pieces
+from dracak.arrays import Array, Floats, Ints
 from dracak.engine import estimates
 from dracak.engine.exact import Course
 from dracak.engine.keys import distinct, key_of
@@ -133,10 +133,7 @@ class Census:
                 raise too_large(
                     graph.cast, f"the table of {' and '.join(counters)} has too many combinations"
                 )
-            onward = [
-                _merged(stride.ways_on(state[piece], state[piece], tallies[:, piece], chance[piece]), going)
-                for piece in pieces(stride.counts[state], 1 << 20)
-            ]
+            onward = [_merged(ways, going) for ways in stride.ways_on(state, state, tallies, chance)]
             state, tallies, chance = onward[0] if len(onward) == 1 else _merged_parts(onward)
             ended.append((0 * state[state < 0], tallies[:, state < 0], chance[state < 0]))
             kept = (state >= 0) & (chance > _PRUNED_BELOW) & (stride.counts[state] > 0)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dracak import limits
-from dracak.arrays import Array, Bools, Growing, Ints, gather, pieces, runs
+from dracak.arrays import Array, Bools, Growing, Ints, pieces, runs
 from dracak.engine.keys import Index, column_keys, distinct, key_of, row_salts, scramble
 from dracak.engine.tables import Meeting, Tables, too_large
 from dracak.rules.cast import Cast
@@ -116,19 +116,19 @@ class Graph:
         for piece in pieces(counts, _PIECE):
             turn, branch = runs(self._first_branch.all[rows[piece]], counts[piece])
             turn += piece.start
-            which = gather(self._branch_outcome.all, branch)
-            hero_after, foe_after, _ = land(
-                self.cast, gather(hero_words, turn), gather(foe_words, turn), changes, which
+            which = self._branch_outcome.all.take(branch)
+            hero_after, foe_after = land(
+                self.cast, hero_words.take(turn), foe_words.take(turn), changes, which
             )
             beyond = [part[which] for part in changes[2:]] if self.cast.has_effects_beyond_the_pair else []
             # Far fewer results differ than there are branches, and only those need the rest of the round.
-            leaders, same_as = distinct(key_of(gather(the_rest, turn) + hero_after, foe_after, *beyond))
+            leaders, same_as = distinct(key_of(the_rest.take(turn) + hero_after, foe_after, *beyond))
             turn, lanes = turn[leaders], np.arange(len(leaders))
             after = words[:, state[turn]]
             after[hero[turn], lanes], after[foe[turn], lanes] = hero_after[leaders], foe_after[leaders]
             land_beyond_the_pair(self.cast, after, lanes, changes, which[leaders])
             reached = self._intern(after, clock[turn] >> _ROUND_SHIFT, clock[turn] >> _SLOT_SHIFT & _SLOTS)
-            self.successors.add(gather(reached, same_as))
+            self.successors.add(reached.take(same_as))
 
     def _turns_of(self, first: int, stop: int) -> Ints:
         clock = self._states.all[-1, first:stop]

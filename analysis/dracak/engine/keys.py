@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dracak.arrays import Array, Growing, Ints, gather
+from dracak.arrays import Array, Growing, Ints
 
 _ODD = np.uint64(0xD6E8FEB86659FD93)
 _HALF = np.uint64(32)
@@ -46,15 +46,15 @@ def distinct(keys: Ints) -> tuple[Ints, Ints]:
     board = np.empty(1 << (2 * len(keys) + 512).bit_length(), np.int32)
     seats = keys & len(board) - 1
     board[seats] = everyone
-    leader = gather(board, seats)
-    unseated = (gather(keys, leader) != keys).nonzero()[0]
+    leader = board.take(seats)
+    unseated = (keys.take(leader) != keys).nonzero()[0]
     while len(unseated):
         board[seats[unseated]] = unseated
         leader[unseated] = found = board[seats[unseated]]
         unseated = unseated[keys[found] != keys[unseated]]
     leaders = (leader == everyone).nonzero()[0]
     everyone[leaders] = np.arange(len(leaders))
-    return leaders, gather(everyone, leader)
+    return leaders, everyone.take(leader)
 
 
 class Index:
@@ -70,13 +70,13 @@ class Index:
     def find(self, keys: Ints) -> Ints:
         """The number of each key, or -1."""
         seats = keys & len(self._seats) - 1
-        numbers = gather(self._seats, seats).astype(np.int64)
+        numbers = self._seats.take(seats).astype(np.int64)
         if not len(self):
             return numbers
-        astray = ((gather(self.keys.all, numbers) != keys) & (numbers >= 0)).nonzero()[0]
+        astray = ((self.keys.all.take(numbers) != keys) & (numbers >= 0)).nonzero()[0]
         while len(astray):
             seats[astray] += 1
-            numbers[astray] = found = gather(self._seats, seats[astray])
+            numbers[astray] = found = self._seats.take(seats[astray], mode="wrap")
             astray = astray[(self.keys.all[found] != keys[astray]) & (found >= 0)]
         return numbers
 

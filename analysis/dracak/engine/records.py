@@ -7,7 +7,7 @@ import numpy as np
 
 from dracak.arrays import Array, Bools, Ints
 from dracak.engine.odds import Odds
-from dracak.engine.tables import DEALT, TAKEN, Tables
+from dracak.engine.tables import Tables
 from dracak.rules.landing import land
 
 
@@ -64,8 +64,8 @@ class Steps(NamedTuple):
         graph, tables = odds.graph, odds.graph.tables
         state, hero, foe, _ = graph.turns[:, turn]
         before = graph.words[hero, state], graph.words[foe, state]
-        after = land(graph.cast, *before, tables.changes, outcome)[:2]
-        dealt, taken = tables.tallies.all[DEALT, outcome], tables.tallies.all[TAKEN, outcome]
+        after = land(graph.cast, *before, tables.changes, outcome)
+        dealt, taken = tables.strengths(outcome)
         return cls(
             fight,
             graph.opens_round[state],

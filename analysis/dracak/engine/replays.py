@@ -117,5 +117,5 @@ def replay_of(run: Run, fight: int) -> Replay:
 def _standing(cast: Cast, row: int, word: int) -> Standing:
     kind, track = cast.combatants[row], cast.tracks[cast.kind_of_row[row]]
     capacity = None if kind.wounds and track.members == 1 else track.member.capacity * track.members
-    fate = next((name for name, flag in FATES.items() if word & flag), None)
+    fate = next((name for name, flag in FATES.items() if word & flag == flag), None)
     return Standing(cast.names[row], cast.layout.unpack(word), *cast.harm_of(word), capacity, fate)

@@ -1,8 +1,9 @@
 """One seeded run of a scenario: its totals, and any of its fights again."""
 
 from collections.abc import Generator
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import cached_property, partial
+from math import inf
 from typing import Any
 from uuid import uuid4
 
@@ -11,11 +12,12 @@ import numpy as np
 from dracak.arrays import Array
 from dracak.engine import blocks
 from dracak.engine.records import Finished, Lumped, Sampler, Steps
-from dracak.engine.samplers import CampaignSampler, fight_sampler
+from dracak.engine.samplers import CampaignSampler, Upgrade, fight_sampler, upgrade_for
 from dracak.engine.striding import StridingSampler
 from dracak.engine.tables import Tables
 from dracak.engine.totals import Totals
 from dracak.engine.workers import in_order
+from dracak.errors import TooLargeError
 from dracak.rules.cast import Cast
 from dracak.scenario.model import Scenario
 
@@ -53,19 +55,34 @@ class Run:
         return cls._in_this_worker
 
     @cached_property
-    def sampler(self) -> Sampler:
+    def _first_sampler(self) -> Sampler:
         return fight_sampler(self.cast)
 
     @cached_property
+    def _upgrade(self) -> tuple[float, Upgrade | None]:
+        """From which fight on a faster sampler takes over. It must not depend on how long the run is."""
+        if isinstance(self._first_sampler, StridingSampler) or not (upgrade := upgrade_for(self.cast)):
+            return inf, None
+        pilot = Totals.of(self._play(0), 0, None)
+        return upgrade.after_exchanges * pilot.fights / pilot.sums[0], upgrade
+
+    @cached_property
+    def _later_sampler(self) -> Sampler:
+        with suppress(TooLargeError):
+            if upgrade := self._upgrade[1]:
+                return upgrade.build()
+        return self._first_sampler
+
+    def _sampler(self, block: int) -> Sampler:
+        is_late = block > 0 and self._blocks.start(block) >= self._upgrade[0]
+        return self._later_sampler if is_late else self._first_sampler
+
+    @cached_property
     def _blocks(self) -> blocks.Blocks:
-        return (
-            blocks.Blocks(_STRIDING_BLOCK)
-            if isinstance(self.sampler, StridingSampler)
-            else _stepping_blocks(self.cast)
-        )
+        return blocks.Blocks(_STRIDING_BLOCK) if isinstance(self._first_sampler, StridingSampler) else _stepping_blocks(self.cast)
 
     def _play(self, block: int) -> list[Finished | Lumped]:
-        return self.sampler.play(blocks.stream(self.seed, blocks.FIGHTS, block), self._blocks.size(block))
+        return self._sampler(block).play(blocks.stream(self.seed, blocks.FIGHTS, block), self._blocks.size(block))
 
     def _block_totals(self, fights: int, block: int) -> Totals:
         first, stop = self._blocks.start(block), self._blocks.start(block + 1)
@@ -94,14 +111,17 @@ class Run:
         return every.where(order[fights.start - first : fights.stop - first])
 
     def steps(self, fights: range) -> tuple[Tables, Steps]:
-        """Every exchange of the given fights, and the tables that hold their events."""
+        """Every exchange of the given fights, and the tables that hold their events.
+
+        They must come from one sampler, as a single fight does, or the first million exchanges.
+        """
         parts = []
         for block in self._blocks_of(fights):
             first, size = self._blocks.start(block), self._blocks.size(block)
             watched = range(max(0, fights.start - first), min(size, fights.stop - first))
-            steps = self.sampler.trace(blocks.stream(self.seed, blocks.FIGHTS, block), size, watched)
+            steps = self._sampler(block).trace(blocks.stream(self.seed, blocks.FIGHTS, block), size, watched)
             parts.append(steps._replace(fight=steps.fight + first))
-        return self.sampler.tables, Steps.joined(parts)
+        return self._sampler(block).tables, Steps.joined(parts)
 
     def _blocks_of(self, fights: range) -> range:
         return range(self._blocks.holding(fights.start), self._blocks.holding(fights.stop - 1) + 1)

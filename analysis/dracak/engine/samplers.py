@@ -1,18 +1,23 @@
 """Picks the sampler for a fight or a campaign. The pick depends on the scenario alone, never on the run."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from math import prod
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from dracak.arrays import Array, Ints, gather
+from dracak.arrays import Array, Ints
 from dracak.engine.graph import FULL_BUDGET, Budget
+from dracak.engine.kernels import DirectKernel, pairs_of_rolls
+from dracak.engine.odds import Odds
+from dracak.engine.pairing import PairKernel
 from dracak.engine.records import Sampler
 from dracak.engine.scorecards import columns
 from dracak.engine.settling import Stage, campaign_casts, campaign_stages, encounter_chances, fight_odds
 from dracak.engine.stepping import SteppingSampler
 from dracak.engine.striding import Strider, StridingSampler
+from dracak.engine.windows import Window
 from dracak.errors import TooLargeError
 from dracak.rules import recovery
 from dracak.rules.cast import Cast
@@ -20,6 +25,9 @@ from dracak.scenario.encounters import Campaign
 from dracak.scenario.model import Scenario
 
 _WHOLE_TABLE = Budget(states=20_000, transitions=120_000)
+_LARGE_TABLE = Budget(states=30_000, transitions=1_000_000)
+_LARGE_WAYS = 4_000_000
+_WINDOW_CELLS = 40_000
 
 
 def conceivable_states(cast: Cast) -> int:
@@ -40,10 +48,35 @@ def _whole_table_budget(casts: list[Cast]) -> Budget | None:
 
 
 def fight_sampler(cast: Cast) -> Sampler:
+    """The best sampler whose tables take next to no time to build."""
     if budget := _whole_table_budget([cast]):
         with suppress(*() if cast.needs_plan else (TooLargeError,)):
             return StridingSampler(fight_odds(cast, budget))
-    return SteppingSampler(cast)
+    return SteppingSampler(DirectKernel(cast))
+
+
+class Upgrade(NamedTuple):
+    """A faster sampler, and after how many exchanges of a run its tables are worth building."""
+
+    after_exchanges: int
+    build: Callable[[], Sampler]
+
+
+def upgrade_for(cast: Cast) -> Upgrade | None:
+    """For a fight whose first sampler is a stepping one. Building may raise TooLargeError."""
+    rolls = pairs_of_rolls(cast)
+    if len(cast.combatants) == 2 and conceivable_states(cast) * max(rolls, 30) <= _LARGE_TABLE.transitions:
+        return Upgrade(30_000_000, lambda: StridingSampler(fight_odds(cast, _LARGE_TABLE), _LARGE_WAYS))
+    if Window.fits(cast) and prod(kind.weapon.highest + 3 for kind in cast.kinds) * rolls <= _WINDOW_CELLS:
+        return Upgrade(5_000_000, lambda: _windowed(cast, 4 if rolls == 1 else 1))
+    if PairKernel.fits(cast):
+        return Upgrade(5_000_000, lambda: SteppingSampler(PairKernel(cast)))
+    return None
+
+
+def _windowed(cast: Cast, exchanges: int) -> Sampler:
+    window = Window(cast, exchanges, _LARGE_TABLE)
+    return StridingSampler(Odds(window.graph), _LARGE_WAYS, window)
 
 
 class _Leg(Protocol):
@@ -62,15 +95,13 @@ class _StridingLeg:
         return np.zeros(campaigns, np.int64)
 
     def survivors(self, stream: np.random.BitGenerator, carried: Ints) -> Ints:
-        after = gather(
-            self._stage.condition, self._strider.last_states(stream, gather(self._stage.start, carried))
-        )
-        return gather(after, (after >= 0).nonzero()[0])
+        after = self._stage.condition.take(self._strider.last_states(stream, self._stage.start.take(carried)))
+        return after.take((after >= 0).nonzero()[0])
 
 
 class _SteppingLeg:
     def __init__(self, cast: Cast, campaign: Campaign) -> None:
-        self._cast, self._campaign, self._sampler = cast, campaign, SteppingSampler(cast)
+        self._cast, self._campaign, self._sampler = cast, campaign, SteppingSampler(DirectKernel(cast))
 
     def unhurt(self, campaigns: int) -> Ints:
         return recovery.unhurt(self._cast, campaigns)

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dracak.arrays import Array, Ints, Lanes, gather
+from dracak.arrays import Array, Growing, Ints, Lanes
+from dracak.rules.events import TALLIES
 
 _SPANS = (4095, 1023, 255, 127, 63, 31)
 
@@ -46,8 +47,33 @@ class Packing(NamedTuple):
         return tallies
 
 
+NOTHING_YET = Packing.for_at_most([0] * len(TALLIES))
+
+
+class PackedTable:
+    """Tallies of outcomes that keep being added, packed anew whenever a larger one needs more room."""
+
+    def __init__(self) -> None:
+        self.packing, self._most = NOTHING_YET, np.zeros(len(TALLIES), np.int64)
+        self._store = Growing(np.int64, self.packing.words)
+
+    def __len__(self) -> int:
+        return len(self._store)
+
+    @property
+    def packed(self) -> Ints:
+        return self._store.all
+
+    def add(self, tallies: Ints, room_for: Ints | int = 0) -> None:
+        self._most = np.maximum(np.maximum(self._most, room_for), tallies.max(axis=1))
+        if (packing := Packing.for_at_most(self._most.tolist())) != self.packing:
+            tallies = np.concatenate([self.packing.unpack(self.packed), tallies], axis=1)
+            self.packing, self._store = packing, Growing(np.int64, packing.words)
+        self._store.add(packing.pack(tallies))
+
+
 class Scorecards:
-    def __init__(self, packing: Packing, fights: int) -> None:
+    def __init__(self, fights: int, packing: Packing = NOTHING_YET) -> None:
         self._packing = packing
         self._packed = np.zeros((packing.words, fights), np.int64)
         self._room = packing.span
@@ -56,15 +82,15 @@ class Scorecards:
     def add(self, packing: Packing, table: Ints, entries: Ints, lanes: Lanes, exchanges: int) -> None:
         """Adds columns `entries` of a packed table, each worth up to so many exchanges, to fights `lanes`."""
         if exchanges > self._room or packing != self._packing:
-            self._spilled = self.read(slice(None))
+            self._spilled = None if self._packing == NOTHING_YET and self._spilled is None else self.read(slice(None))
             self._packing, self._room = packing, packing.span
             self._packed = np.zeros((packing.words, self._packed.shape[1]), np.int64)
         self._room -= exchanges
         for packed, row in zip(self._packed, table, strict=True):
             if isinstance(lanes, slice):
-                packed += gather(row, entries)
+                packed += row.take(entries)
             else:
-                np.add.at(packed, lanes, gather(row, entries))
+                np.add.at(packed, lanes, row.take(entries))
 
     def add_plainly(self, amounts: dict[int, Ints], lanes: Lanes) -> None:
         """Adds more to some tallies of the exchange just added, within what the packing allows for one."""
@@ -85,4 +111,4 @@ class Scorecards:
 
 
 def columns(matrix: Array, lanes: Lanes) -> Array:
-    return matrix[:, lanes] if isinstance(lanes, slice) else matrix.take(lanes, axis=1, mode="wrap")
+    return matrix[:, lanes] if isinstance(lanes, slice) else matrix.take(lanes, axis=1)

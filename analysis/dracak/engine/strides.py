@@ -1,15 +1,17 @@
 """Tables that take a whole fight several exchanges forward in one draw."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from dracak.arrays import Array, Bools, Floats, Ints, gather, offsets, runs
+from dracak.arrays import Array, Bools, Floats, Growing, Ints, offsets, pieces, runs
 from dracak.engine.alias import Alias
-from dracak.engine.keys import distinct, key_of
+from dracak.engine.keys import Index, key_of
 from dracak.engine.odds import Edges, Odds
+
+_PIECE = 1 << 17
 
 
 class Ways(NamedTuple):
@@ -17,95 +19,104 @@ class Ways(NamedTuple):
 
     source: Array
     target: Array
-    tallies: Ints
-    chance: Floats
+    tallies: Array
+    chance: Array
     first: Array
     second: Array
+
+    def keys(self) -> Ints:
+        return key_of(self.source.astype(np.int64) << 32 | self.target, *self.tallies)
+
+
+WaysOf = Callable[[], Iterator[Ways]]
 
 
 class Stride:
     """For each source state, its *entries*: where so many exchanges lead, and their packed tallies.
 
-    A state in which the fight is over has one entry, which stays there.
+    A state in which the fight is over has one entry, which stays there. Ways far outnumber entries, so they are
+    not kept, but made again a piece at a time when a fight is to be told.
     """
 
-    def __init__(self, ways: Ways, sources: int, parts: tuple["Stride", "Stride"] | None = None) -> None:
-        self.parts = parts
+    def __init__(self, ways_of: WaysOf, sources: int, parts: tuple["Stride", "Stride"] | None = None) -> None:
+        self._ways_of, self.parts = ways_of, parts
         self.exchanges: int = sum(part.exchanges for part in parts) if parts else 1
-        leaders, self._entry_of_way = distinct(
-            key_of(ways.source.astype(np.int64) << 32 | ways.target, *ways.tallies)
-        )
-        self._ways = ways.chance, ways.first, ways.second
-        self.source, self.target = ways.source[leaders], ways.target[leaders].astype(np.int64)
-        self.tallies = ways.tallies[:, leaders]
-        self.chance: Floats = np.bincount(self._entry_of_way, ways.chance).astype(np.float64)
+        index, found, chances = Index(), [], Growing(np.float64)
+        for ways in ways_of():
+            numbers, new = index.number(ways.keys())
+            found.append([part[..., new] for part in ways[:3]])
+            chances.add(np.zeros(len(new)))
+            np.add.at(chances.all, numbers, ways.chance)
+        source, target, tallies = (np.concatenate(same, axis=-1) for same in zip(*found, strict=True))
+        order = np.argsort(source, kind="stable")
+        self.source, self.target = source[order], target[order].astype(np.int64)
+        self.tallies, self.chance = tallies.take(order, axis=1), chances.all[order]
         self.counts = np.bincount(self.source, minlength=sources)
         self.bounds = offsets(self.counts)
 
     @classmethod
-    def single(
-        cls, odds: Odds, tallies_of: Callable[[Edges], Ints], reachable: Bools | None = None
-    ) -> "Stride":
-        resting = (odds.first_turn[1:] == odds.first_turn[:-1]).nonzero()[0]
-        edges = Edges(*map(np.concatenate, zip(*odds.edges(reachable), strict=True)))
-        tallies = tallies_of(edges)
-        nowhere = np.full(len(resting), -1)
-        columns = (
-            (odds.state[edges.turn], resting),
-            (edges.successor, resting),
-            (tallies, np.zeros((len(tallies), len(resting)), np.int64)),
-            (edges.chance, np.ones(len(resting))),
-            (edges.turn, nowhere),
-            (edges.outcome, nowhere),
-        )
-        order = np.argsort(np.concatenate(columns[0]), kind="stable")
-        return cls(Ways(*(np.concatenate(pair, axis=-1)[..., order] for pair in columns)), len(odds.graph))
+    def single(cls, odds: Odds, tallies_of: Callable[[Edges], Ints], reachable: Bools | None = None) -> "Stride":
+        def ways_of() -> Iterator[Ways]:
+            for edges in odds.edges(reachable):
+                tallies = tallies_of(edges)
+                yield Ways(odds.state[edges.turn], edges.successor, tallies, edges.chance, edges.turn, edges.outcome)
+            resting = (odds.first_turn[1:] == odds.first_turn[:-1]).nonzero()[0]
+            nothing, nowhere = np.zeros((len(tallies), len(resting)), np.int64), np.full(len(resting), -1)
+            yield Ways(resting, resting, nothing, np.ones(len(resting)), nowhere, nowhere)
 
-    def ways_on(self, source: Array, target: Array, tallies: Ints, chance: Floats) -> Ways:
+        return cls(ways_of, len(odds.graph))
+
+    def ways_on(self, source: Array, target: Array, tallies: Ints, chance: Floats) -> Iterator[Ways]:
         """Every way of following the given entries with one of this stride."""
-        first, second = runs(self.bounds[target], self.counts[target])
-        return Ways(
-            gather(source, first),
-            gather(self.target, second),
-            tallies.take(first, axis=1) + self.tallies.take(second, axis=1),
-            gather(chance, first) * gather(self.chance, second),
-            first,
-            second,
-        )
+        counts = self.counts[target]
+        for piece in pieces(counts, _PIECE):
+            first, second = runs(self.bounds[target[piece]], counts[piece])
+            first += piece.start
+            summed = tallies.take(first, axis=1) + self.tallies.take(second, axis=1)
+            both = chance.take(first) * self.chance.take(second)
+            yield Ways(source.take(first), self.target.take(second), summed, both, first, second)
 
     def cost_of_then(self, other: "Stride", sources: int | None = None) -> int:
         return int(other.counts[self.target[: self.bounds[sources or -1]]].sum())
 
     def then(self, other: "Stride", sources: int | None = None) -> "Stride":
         """This stride followed by `other`, for the first so many states only if `sources` is given."""
-        own = slice(0, self.bounds[sources or -1])
-        ways = other.ways_on(self.source[own], self.target[own], self.tallies[:, own], self.chance[own])
-        return Stride(ways, sources or len(self.counts), (self, other))
+        own = [part[..., : self.bounds[sources or -1]] for part in (self.source, self.target, self.tallies, self.chance)]
+        return Stride(lambda: other.ways_on(*own), sources or len(self.counts), (self, other))
 
     @cached_property
-    def alias(self) -> Alias:
+    def _alias(self) -> tuple[Alias, Array]:
         alias = Alias()
-        alias.add(self.chance, self.bounds)
-        return alias
+        parts = pieces(self.counts, _PIECE)
+        return alias, np.concatenate([alias.add(self.chance, self.bounds[p.start : p.stop + 1]) for p in parts])
 
-    @cached_property
-    def _ways_by_entry(self) -> tuple[Ints, Floats, Ints]:
-        order = np.argsort(self._entry_of_way, kind="stable")
-        shares = self._ways[0][order] / self.chance[self._entry_of_way[order]]
-        return order, np.cumsum(shares), offsets(np.bincount(self._entry_of_way))
+    def draw(self, states: Ints, stream: np.random.BitGenerator) -> Ints:
+        alias, handles = self._alias
+        return alias.draw(handles.take(states), stream)
+
+    def draw_from_the_start(self, count: int, stream: np.random.BitGenerator) -> Ints:
+        alias, handles = self._alias
+        return alias.draw(handles[0], stream, count)
 
     def exchanges_within(self, entries: Ints, luck: Ints) -> list[tuple[Array, Array]]:
         """Draws the exchanges that entries stand for: (turns, outcomes) for each, -1 once a fight is over.
 
         `luck` is one random key for each entry.
         """
-        order, cumulative, bounds = self._ways_by_entry
+        index = Index()
+        own = Ways(self.source[entries], self.target[entries], self.tallies[:, entries], *[entries] * 3)
+        wanted = index.number(own.keys())[0]
+        found = []
+        for ways in self._ways_of():
+            number = index.find(ways.keys())
+            found.append([part[number >= 0] for part in (number, *ways[3:])])
+        number, chance, first, second = map(np.concatenate, zip(*found, strict=True))
+        order = np.argsort(number, kind="stable")
+        cumulative = np.cumsum((chance / np.bincount(number, chance)[number])[order])
+        bounds = offsets(np.bincount(number))
         uniform = (luck >> 11 & (1 << 53) - 1) * 2.0**-53
-        place = np.clip(
-            np.searchsorted(cumulative, entries + uniform), bounds[entries], bounds[entries + 1] - 1
-        )
-        first, second = self._ways[1][order[place]], self._ways[2][order[place]]
+        way = order[np.clip(np.searchsorted(cumulative, wanted + uniform), bounds[wanted], bounds[wanted + 1] - 1)]
         if not self.parts:
-            return [(first, second)]
+            return [(first[way], second[way])]
         early, late = self.parts
-        return early.exchanges_within(first, key_of(luck, 1)) + late.exchanges_within(second, key_of(luck, 2))
+        return early.exchanges_within(first[way], key_of(luck, 1)) + late.exchanges_within(second[way], key_of(luck, 2))

@@ -1,25 +1,26 @@
 """The sampler for fights small enough to tabulate whole: one draw is several exchanges."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from dracak.arrays import Array, Bools, Ints, gather
-from dracak.engine.alias import random_bits
+from dracak.arrays import Array, Bools, Ints
 from dracak.engine.keys import key_of
 from dracak.engine.odds import Odds
 from dracak.engine.records import Finished, Lumped, Steps
-from dracak.engine.scorecards import Packing, Scorecards
+from dracak.engine.scorecards import Packing, Scorecards, columns
 from dracak.engine.strides import Stride
 from dracak.engine.tables import Tables
+from dracak.engine.windows import Window
 from dracak.rules.state import Ending
 
-_LONGEST_STRIDE = 8
-_MOST_WAYS = 300_000
+LONGEST_STRIDE = 8
+QUICK_WAYS = 300_000
 _SWEEP_UP_FROM = 0.4
 _IN_CACHE = 1 << 15
 
-Draw = tuple[Stride, Ints, Array]
+Watcher = Callable[[Stride, Ints, Array], None]
+"""Called after each draw with the stride, its entries and the fights' numbers."""
 
 
 def _reachable(odds: Odds, starts: Ints) -> Bools | None:
@@ -38,17 +39,18 @@ def _reachable(odds: Odds, starts: Ints) -> Bools | None:
 class Strider:
     """Walks fights from given states. Without `keep_tallies`, more ways merge and strides get longer."""
 
-    def __init__(self, odds: Odds, starts: Ints, keep_tallies: bool) -> None:
-        self.odds, graph = odds, odds.graph
+    def __init__(
+        self, odds: Odds, starts: Ints, keep_tallies: bool, most_ways: int = QUICK_WAYS, window: Window | None = None
+    ) -> None:
+        self.odds, self.window, graph = odds, window, odds.graph
+        self.most_exchanges = graph.cast.scenario.max_exchanges
+        self.longest = min(window.exchanges if window else LONGEST_STRIDE, self.most_exchanges)
         tallies = graph.tables.tallies.all[: None if keep_tallies else 0]
         self.packing = Packing.for_at_most(tallies.max(axis=1).tolist())
         packed = self.packing.pack(tallies)
         self.strides = [Stride.single(odds, lambda edges: packed[:, edges.outcome], _reachable(odds, starts))]
-        while (last := self.strides[-1]).exchanges < _LONGEST_STRIDE and last.cost_of_then(
-            last
-        ) <= _MOST_WAYS:
+        while 2 * (last := self.strides[-1]).exchanges <= self.longest and last.cost_of_then(last) <= most_ways:
             self.strides.append(last.then(last))
-        self.most_exchanges = graph.cast.scenario.max_exchanges
         self.ending, self.hero_is_out = graph.ending.astype(np.uint8), graph.hero_is_out
         self.is_over: Bools = self.ending != Ending.UNFINISHED
 
@@ -59,45 +61,39 @@ class Strider:
         states: Ints,
         cards: Scorecards,
         done: int = 0,
-        draws: list[Draw] | None = None,
+        watcher: Watcher | None = None,
     ) -> Iterator[tuple[Array, Ints, Ints]]:
         """Yields fights as they stop, with their last states and tallies. `done` exchanges lie behind them."""
+        window = self.window
+        reserves = np.repeat((window.reserves if window else np.empty(0)).astype(np.int32)[:, None], len(states), 1)
         while len(states) and done < self.most_exchanges:
             stride = next(s for s in reversed(self.strides) if done + s.exchanges <= self.most_exchanges)
-            entries = stride.alias.draw(states, random_bits(stream, len(states)))
+            entries = stride.draw(window.topped_up(states, reserves) if window else states, stream)
             cards.add(self.packing, stride.tallies, entries, slice(None), stride.exchanges)
-            states, done = gather(stride.target, entries), done + stride.exchanges
-            if draws is not None:
-                draws.append((stride, entries, fights))
-                yield fights[:0], states[:0], cards.read(slice(0))
-            is_over = gather(self.is_over, states)
+            states, done = stride.target.take(entries), done + stride.exchanges
+            if watcher:
+                watcher(stride, entries, fights)
+            is_over = self.is_over.take(states)
             if np.count_nonzero(is_over) >= _SWEEP_UP_FROM * len(states):
                 over, going = is_over.nonzero()[0], (~is_over).nonzero()[0]
-                yield gather(fights, over), gather(states, over), cards.read(over)
-                fights, states = gather(fights, going), gather(states, going)
+                yield fights.take(over), states.take(over), cards.read(over)
+                fights, states, reserves = fights.take(going), states.take(going), columns(reserves, going)
                 cards.keep(going)
         yield fights, states, cards.read(slice(None))
 
     def last_states(self, stream: np.random.BitGenerator, states: Ints) -> Ints:
-        stops = self.walk(stream, states, states, Scorecards(self.packing, len(states)))
+        stops = self.walk(stream, states, states, Scorecards(len(states), self.packing))
         return np.concatenate([last for _, last, _ in stops])
 
 
 class StridingSampler:
     """Every fight starts alike, so its first stride needs only one row and can be the longest."""
 
-    def __init__(self, odds: Odds) -> None:
-        self._strider = strider = Strider(odds, np.zeros(1, np.int64), keep_tallies=True)
-        longest = min(_LONGEST_STRIDE, strider.most_exchanges)
-        opening = strider.strides[0]
+    def __init__(self, odds: Odds, most_ways: int = QUICK_WAYS, window: Window | None = None) -> None:
+        self._strider = strider = Strider(odds, np.zeros(1, np.int64), True, most_ways, window)
+        opening = strider.strides[-1]
         for stride in reversed(strider.strides):
-            if stride.exchanges <= longest and opening.exchanges == 1:
-                opening = stride
-                continue
-            while (
-                opening.exchanges + stride.exchanges <= longest
-                and opening.cost_of_then(stride, 1) <= _MOST_WAYS
-            ):
+            while opening.exchanges + stride.exchanges <= strider.longest and opening.cost_of_then(stride, 1) <= most_ways:
                 opening = opening.then(stride, 1)
         self._opening = opening
         first = slice(0, opening.counts[0])
@@ -110,50 +106,48 @@ class StridingSampler:
         return self._strider.odds.graph.tables
 
     def _finished(self, fights: Array, states: Ints, tallies: Ints) -> Finished:
-        return Finished(
-            fights, tallies, gather(self._strider.ending, states), gather(self._strider.hero_is_out, states)
-        )
+        return Finished(fights, tallies, self._strider.ending.take(states), self._strider.hero_is_out.take(states))
 
-    def _play(
-        self, stream: np.random.BitGenerator, fights: int, draws: list[Draw] | None
-    ) -> Iterator[Finished | Lumped]:
+    def play(
+        self, stream: np.random.BitGenerator, fights: int, watcher: Watcher | None = None
+    ) -> list[Finished | Lumped]:
         strider, opening = self._strider, self._opening
-        first, goes_on = np.empty(fights, np.int64), np.empty(fights, bool)
+        first, is_over = np.empty(fights, np.int64), np.empty(fights, bool)
         for at in range(0, fights, _IN_CACHE):
-            first[at : at + _IN_CACHE] = part = opening.alias.draw(
-                0, random_bits(stream, min(_IN_CACHE, fights - at))
-            )
-            np.logical_not(gather(self._is_over, part), out=goes_on[at : at + _IN_CACHE])
-        if draws is not None:
-            draws.append((opening, first, np.arange(fights)))
-        yield Lumped(first, self._kinds, self._is_over)
-        going = goes_on.nonzero()[0]
+            first[at : at + _IN_CACHE] = part = opening.draw_from_the_start(min(_IN_CACHE, fights - at), stream)
+            is_over[at : at + _IN_CACHE] = self._is_over.take(part)
+        if watcher:
+            watcher(opening, first, np.arange(fights))
+        played: list[Finished | Lumped] = [Lumped(first, self._kinds, self._is_over)]
+        going = (~is_over).nonzero()[0]
         for at in range(0, len(going), _IN_CACHE):
-            entries = gather(first, some := going[at : at + _IN_CACHE])
-            cards = Scorecards(strider.packing, len(some))
+            entries = first.take(some := going[at : at + _IN_CACHE])
+            cards = Scorecards(len(some), strider.packing)
             cards.add(strider.packing, opening.tallies, entries, slice(None), opening.exchanges)
-            for stop in strider.walk(
-                stream, some, gather(opening.target, entries), cards, opening.exchanges, draws
-            ):
-                yield self._finished(*stop)
-
-    def play(self, stream: np.random.BitGenerator, fights: int) -> list[Finished | Lumped]:
-        return list(self._play(stream, fights, None))
+            stops = strider.walk(stream, some, opening.target.take(entries), cards, opening.exchanges, watcher)
+            played += [self._finished(*stop) for stop in stops]
+        return played
 
     def trace(self, stream: np.random.BitGenerator, fights: int, watched: range) -> Steps:
+        draws: dict[Stride, list[Ints]] = {}
+        so_far = np.zeros(len(watched), np.int64)
+
+        def watcher(stride: Stride, entries: Ints, numbers: Array) -> None:
+            seen = slice(*np.searchsorted(numbers, [watched.start, watched.stop]))
+            if len(numbers := numbers[seen]):
+                draws.setdefault(stride, []).append(np.array([numbers, so_far[numbers - watched.start], entries[seen]]))
+                so_far[numbers - watched.start] += stride.exchanges
+
+        self.play(stream, fights, watcher)
         # The exchanges within a draw come from a side stream keyed by fight and draw, so a fight is told
         # the same whichever others are watched with it.
         salt = int(stream.seed_seq.generate_state(4, np.uint64)[-1] >> 1)
-        draws: list[Draw] = []
-        draws_so_far = np.zeros(len(watched), np.int64)
         parts = []
-        for _ in self._play(stream, fights, draws):
-            for stride, entries, numbers in draws:
-                seen = slice(*np.searchsorted(numbers, [watched.start, watched.stop]))
-                numbers = numbers[seen]
-                draws_so_far[numbers - watched.start] += 1
-                luck = key_of(numbers + salt, draws_so_far[numbers - watched.start])
-                for turn, outcome in stride.exchanges_within(entries[seen], luck) if len(numbers) else ():
-                    parts.append(np.array([numbers, turn, outcome])[:, turn >= 0])
-            draws.clear()
-        return Steps.joined([Steps.of_turns(self._strider.odds, *np.concatenate(parts, axis=1))])
+        for stride, drawn in draws.items():
+            fight, before, entries = np.concatenate(drawn, axis=1)
+            within = stride.exchanges_within(entries, key_of(fight + salt, before))
+            parts += [np.array([before + n, fight, *told])[:, told[0] >= 0] for n, told in enumerate(within)]
+        place, *told = np.concatenate(parts, axis=1)
+        order = np.argsort(place, kind="stable")
+        steps = Steps.joined([Steps.of_turns(self._strider.odds, *(part[order] for part in told))])
+        return self._strider.window.with_true_harm(steps) if self._strider.window else steps

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dracak import limits
-from dracak.arrays import Array, Floats, Growing, Ints, Lanes, gather, offsets, runs
+from dracak.arrays import Array, Floats, Growing, Ints, Lanes, offsets, runs
 from dracak.engine.keys import Index, distinct, key_of
 from dracak.engine.menus import Menu, menu_for
 from dracak.errors import InputError, TooLargeError
@@ -19,10 +19,9 @@ from dracak.rules.harm import strength
 from dracak.rules.landing import Changes, as_hit, encode
 from dracak.rules.rounds import Rounds
 from dracak.rules.sight import Sight
-from dracak.rules.state import Cue
+from dracak.rules.state import SIGHT_SHIFT, Cue
 
 DEALT, TAKEN = TALLIES.index("dealt"), TALLIES.index("taken")
-_CUE_BITS = max(Cue).bit_length()
 _DIRECT_KEY_BITS = 22
 _MOST_OUTCOMES = 3_000_000
 
@@ -80,7 +79,7 @@ class Tables:
         self.cast, self.rounds, self.hits = cast, Rounds(cast), Hits(cast)
         self.roll_hits_apart = roll_hits_apart
         self._sight = Sight(cast)
-        key_bits = 2 * cast.sight_bits + _CUE_BITS
+        key_bits = 2 * cast.sight_end - SIGHT_SHIFT
         direct = key_bits <= _DIRECT_KEY_BITS and not self._sight.looks_around
         self._row_of_key = np.zeros(1 << key_bits, np.int32) if direct else None
         self._keys, self._row_of_number = Index(), Growing(np.int32)
@@ -107,13 +106,17 @@ class Tables:
     def row(self, number: int) -> Row:
         return self.rows[number - 1]
 
+    def strengths(self, outcomes: Array) -> tuple[Ints, Ints]:
+        """Of the hit dealt, and of the hit taken."""
+        return self.tallies.all[DEALT, outcomes], self.tallies.all[TAKEN, outcomes]
+
     def rows_for(self, words: Ints, meeting: Meeting) -> Array:
         """The row of each exchange. `meeting.lanes` are its columns of `words`."""
-        bits = self.cast.sight_bits
-        key = meeting.hero_words << bits
-        key |= meeting.foe_words & (1 << bits) - 1
-        key &= (1 << 2 * bits) - 1
-        key <<= _CUE_BITS
+        end = self.cast.sight_end
+        sight = (1 << end) - (1 << SIGHT_SHIFT)
+        key = meeting.hero_words & sight
+        key <<= end - SIGHT_SHIFT
+        key |= meeting.foe_words & sight
         key |= meeting.cue
         if self._row_of_key is None:
             around = self._sight.surroundings(words, meeting.lanes, meeting.round_number)
@@ -121,13 +124,13 @@ class Tables:
             if len(self._keys) > limits.SIGHTS:
                 self._refuse(limits.SIGHTS)
             self._row_of_number.add(self._fill(words, meeting, new))
-            return gather(self._row_of_number.all, numbers)
-        rows = gather(self._row_of_key, key)
+            return self._row_of_number.all.take(numbers)
+        rows = self._row_of_key.take(key)
         if not rows.min():
             unknown = (rows == 0).nonzero()[0]
             new = unknown[distinct(key_of(key[unknown]))[0]]
             self._row_of_key[key[new]] = self._fill(words, meeting, new)
-            rows = gather(self._row_of_key, key)
+            rows = self._row_of_key.take(key)
         return rows
 
     def _refuse(self, limit: int) -> None:

@@ -18,7 +18,7 @@ from dracak.rules.state import (
     ADVANTAGE,
     CELL_SHIFT,
     PASSIVE,
-    SIGHT_BITS,
+    SIGHT_END,
     YIELDED,
     Layout,
     Posture,
@@ -101,8 +101,8 @@ class Cast:
             scene.objective or self.layout.masks.bonus or self.layout.masks.treated
         )
         self.after_hit, sights = self._harm_table()
-        self.sight_bits = self.layout.bits + (sights - 1).bit_length()
-        if self.sight_bits > SIGHT_BITS:
+        self.sight_end = self.layout.end + (sights - 1).bit_length()
+        if self.sight_end > SIGHT_END:
             self._refuse("a policy function cannot tell so many states of harm apart; lower endurance")
 
     def _refuse(self, message: str) -> None:
@@ -134,7 +134,7 @@ class Cast:
             if isinstance(kind, Foe):
                 flags |= _nerve(kind, harm.points)
             parts.append(
-                (cell + self.first_cells[number]) << CELL_SHIFT | (sight + sights) << self.layout.bits | flags
+                (cell + self.first_cells[number]) << CELL_SHIFT | (sight + sights) << self.layout.end | flags
             )
             sights += int(sight.max()) + 1
         return np.concatenate(parts), sights

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dracak.arrays import Array, Bools, Ints, gather
+from dracak.arrays import Array, Ints
 from dracak.rules.cast import Cast
 from dracak.rules.events import Event
 from dracak.rules.state import BELOW_CELL, CELL_SHIFT, ENGAGED, FOE_STEP, GONE, LEFT
@@ -45,7 +45,7 @@ def as_hit(strength: Array, hardest: Array | int) -> Ints:
 def _changed(cast: Cast, words: Ints, change: Ints) -> Ints:
     cell = words + change
     cell >>= CELL_SHIFT
-    after = gather(cast.after_hit, cell)
+    after = cast.after_hit.take(cell)
     change &= BELOW_CELL
     after |= change
     return after
@@ -53,23 +53,23 @@ def _changed(cast: Cast, words: Ints, change: Ints) -> Ints:
 
 def land(
     cast: Cast, hero: Ints, foe: Ints, changes: Changes, which: Ints, hits: tuple[Ints, Ints] | None = None
-) -> tuple[Ints, Ints, Bools]:
-    """The hero's and the foe's words after events `which`, and whether the foe is gone.
+) -> tuple[Ints, Ints]:
+    """The hero's and the foe's words after events `which`.
 
     `hits`, on the foe and on the hero, is for changes that leave them out.
     """
-    foe_change = gather(changes.foe, which)
+    foe_change = changes.foe.take(which)
     foe = _changed(cast, foe, foe_change + hits[0] if hits else foe_change)
-    foe_gone = (foe & GONE).astype(bool)
-    entry = which + which
-    entry += foe_gone
-    hero_change = gather(changes.hero, entry)
-    return _changed(cast, hero, hero_change + hits[1] if hits else hero_change), foe, foe_gone
+    entry = np.sign(foe & GONE)
+    entry += which
+    entry += which
+    hero_change = changes.hero.take(entry)
+    return _changed(cast, hero, hero_change + hits[1] if hits else hero_change), foe
 
 
 def land_beyond_the_pair(cast: Cast, words: Ints, lanes: Ints, changes: Changes, which: Ints) -> None:
     """Progress towards an objective, and help or first aid for an ally."""
     if cast.scene.objective:
-        words[cast.shared_row, lanes] += gather(changes.shared, which)
+        words[cast.shared_row, lanes] += changes.shared.take(which)
     if cast.layout.masks.bonus or cast.layout.masks.treated:
-        words[gather(changes.ally, which), lanes] += gather(changes.ally_gains, which)
+        words[changes.ally.take(which), lanes] += changes.ally_gains.take(which)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from dracak import limits
-from dracak.arrays import Ints, gather
+from dracak.arrays import Ints
 from dracak.rules.cast import Cast
 from dracak.rules.state import CELL_SHIFT
 from dracak.scenario.encounters import Campaign
@@ -34,8 +34,8 @@ def recovered(cast: Cast, campaign: Campaign, heroes: Ints) -> Ints:
 def start(cast: Cast, carried: Ints) -> Ints:
     """The words of fresh fights for heroes who carry this much."""
     words = cast.fresh(carried.shape[1])
-    shifts, postures = cast.layout.shifts, (1 << cast.layout.bits) - 1
-    harm = gather(cast.after_hit, (carried >> _CELL) + cast.first_cells[cast.hero_rows, None])
+    shifts, postures = cast.layout.shifts, (1 << cast.layout.end) - 1
+    harm = cast.after_hit.take((carried >> _CELL) + cast.first_cells[cast.hero_rows, None])
     posture = (words[cast.hero_rows] & postures) - ((carried >> _SPENT & _BYTE) << shifts.mag)
     words[cast.hero_rows] = harm | posture | (carried & _BYTE) << shifts.treated
     return words

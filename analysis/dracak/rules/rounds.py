@@ -3,6 +3,7 @@
 Functions take a batch of fights as its words and, where that is quicker, as the matrix of who stands.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ from dracak.rules.state import (
     OUT,
     PASSIVE,
     POSITION_BITS,
+    SIGHT_SHIFT,
     Cue,
     Ending,
 )
@@ -73,18 +75,19 @@ class Rounds:
             return Ending.WIN
         return Ending.FOILED if self.deadline and number >= self.deadline else None
 
-    def open(self, words: Ints, number: int) -> None:
+    def open(self, words: Array, number: int, as_stored: Callable[[int], int] = int) -> None:
+        """`as_stored` is for words that are held in a narrower form."""
         cast, entry = self.cast, self._entry(number)
         if len(cast.foes) > 1:
             words[cast.foe_rows] &= ~ENGAGED
         for rows, position in ((cast.hero_rows, entry.heroes), (cast.foe_rows, entry.foes)):
-            if position:
-                nearest = [nearest_allowed(combatant, position) for combatant in cast.combatants[rows]]
-                for row, placed in enumerate(nearest, rows.start):
-                    moved = words[row] & POSITION_BITS != placed
-                    words[row] = words[row] & ~(POSITION_BITS | moved * cast.layout.masks.pushed) | placed
+            for row, combatant in enumerate(cast.combatants[rows], rows.start) if position else ():
+                placed = nearest_allowed(combatant, position or "even") << SIGHT_SHIFT
+                if pushed := cast.layout.masks.pushed:
+                    words[row, words[row] & POSITION_BITS != placed] &= ~pushed
+                words[row] = words[row] & ~POSITION_BITS | placed
         if cast.dangers:
-            words[cast.danger_row] = cast.danger_word(entry.danger) if entry.danger else 0
+            words[cast.danger_row] = as_stored(cast.danger_word(entry.danger)) if entry.danger else 0
 
     def slots(self, number: int) -> list[Slot]:
         cast, entry = self.cast, self._entry(number)

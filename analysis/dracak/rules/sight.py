@@ -49,7 +49,7 @@ class Sight:
             parts.append(round_number)
         if self._sees_allies:
             masks = cast.layout.masks
-            needs = (1 << cast.sight_bits) - (1 << cast.layout.bits) | masks.bonus | masks.treated
+            needs = (1 << cast.sight_end) - (1 << cast.layout.end) | masks.bonus | masks.treated
             allies = words[cast.hero_rows, lanes]
             parts.extend(np.where(allies & GONE, -1, allies & needs))
         return parts

@@ -1,7 +1,7 @@
 """How a combatant's state is held: one 64-bit word, so that thousands of fights move in one array operation.
 
-From the low bits up a word holds the posture, the harm as far as any rule or policy can tell it apart
-(these two are the *sight*), the flags, and the cell of the harm table.
+From the low bits up a word holds: the flags that the round reads; the posture and the harm as far as any rule
+or policy can tell it apart, which together are the *sight*; why they are out; and the cell of the harm table.
 """
 
 from enum import IntEnum
@@ -10,16 +10,14 @@ from typing import NamedTuple
 from dracak.arrays import Array
 
 DISADVANTAGE, EVEN, ADVANTAGE = range(3)
-POSITION_BITS = 0b11
 
-SIGHT_BITS = 30
-EXHAUSTED, KNOCKED_OUT, DEAD, YIELDED, ROUTED, LEFT, PASSIVE, ENGAGED = (
-    1 << SIGHT_BITS + n for n in range(8)
-)
-OUT = EXHAUSTED | KNOCKED_OUT | DEAD | YIELDED | ROUTED
+OUT, LEFT, PASSIVE, ENGAGED = 1, 2, 4, 8
 GONE = OUT | LEFT
+SIGHT_SHIFT, SIGHT_END = 4, 34
+POSITION_BITS = 0b11 << SIGHT_SHIFT
+EXHAUSTED, KNOCKED_OUT, DEAD, YIELDED, ROUTED = (OUT | 1 << SIGHT_END + cause for cause in range(5))
 # One spare bit below the cell takes the carry when two words are added.
-CELL_SHIFT = SIGHT_BITS + 9
+CELL_SHIFT = SIGHT_END + 6
 BELOW_CELL = (1 << CELL_SHIFT) - 1
 
 # Harm comes first: it is the cause when a blow and a position take someone out together.
@@ -50,11 +48,11 @@ class Layout:
 
     def __init__(self, highest: Posture) -> None:
         widths = [value.bit_length() for value in highest]
-        self.shifts = Posture(*(sum(widths[:field]) for field in range(len(widths))))
+        self.shifts = Posture(*(SIGHT_SHIFT + sum(widths[:field]) for field in range(len(widths))))
         self.masks = Posture(
             *((1 << width) - 1 << shift for width, shift in zip(widths, self.shifts, strict=True))
         )
-        self.bits = sum(widths)
+        self.end = SIGHT_SHIFT + sum(widths)
 
     def pack(self, posture: Posture) -> int:
         return sum(map(int.__lshift__, posture, self.shifts))
@@ -109,3 +107,8 @@ def is_win(ending: Array) -> Array:
 
 def outcome_of(ending: Ending) -> str:
     return next(name for name, endings in OUTCOMES.items() if ending in endings)
+
+
+def position_of(words: Array) -> Array:
+    positions: Array = (words & POSITION_BITS) >> SIGHT_SHIFT
+    return positions

@@ -47,7 +47,9 @@ def zasah(subject: Subject) -> Section | None:
         at_its_armour = grid[grid.one_blow & (grid.armour == subject.fight.foes[0].armour)]
         immune = grid[grid.immune & (grid.weapon == str(subject.hero.weapon))]
         if len(immune):
-            answer += " " + _("Armour {armour} would make the foe immune to a plain hit.", armour=immune.armour.min())
+            answer += " " + _(
+                "Armour {armour} would make the foe immune to a plain hit.", armour=immune.armour.min()
+            )
         if len(at_its_armour):
             weapon = at_its_armour.weapon.iloc[0].replace("d", _("d"))
             answer += " " + _("A weapon of {weapon} fells it with one blow.", weapon=weapon)

@@ -114,9 +114,14 @@ def classes(subject: Subject) -> Section | None:
     heroes: list[Any]
     if subject.is_chapter:
         heroes, party = list(preset_names("heroes")), list(_PARTY)
-        caption = _("The shipped classes, and a party of four, against one of each shipped foe. All are illustrative.")
+        caption = _(
+            "The shipped classes, and a party of four, against one of each shipped foe. All are illustrative."
+        )
     elif len(subject.cast.heroes) > 1:
-        heroes, party = [hero.written() | {"count": 1} for hero in fight.heroes[:_MOST_HEROES]], list(fight.heroes)
+        heroes, party = (
+            [hero.written() | {"count": 1} for hero in fight.heroes[:_MOST_HEROES]],
+            list(fight.heroes),
+        )
         caption = _("Each hero alone, and the whole party, against each of the scenario's foes.")
     else:
         heroes, party = [subject.hero], [subject.hero] * 2
@@ -155,4 +160,6 @@ def classes(subject: Subject) -> Section | None:
         )
     )
     shown = Study.of(study.replace({"heroes": {together[1]: _("Party")}}), study.about)
-    return Section(_("How do classes and parties fare against foes?"), answer, [Chart(caption, shown.chart, study)])
+    return Section(
+        _("How do classes and parties fare against foes?"), answer, [Chart(caption, shown.chart, study)]
+    )

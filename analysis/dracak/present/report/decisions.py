@@ -93,7 +93,9 @@ def _climbing(subject: Subject) -> str:
         return subject.runner.one(best.vary(above)).less(subject.runner.one(best), "win")
 
     now, then = head_start({}), head_start({"foes.*.reach": "close"})
-    caution = _("The worth of climbing is no fact about the game: it follows from what we assume VÝHODNÉ gives.")
+    caution = _(
+        "The worth of climbing is no fact about the game: it follows from what we assume VÝHODNÉ gives."
+    )
     if abs(now.value - then.value) < NEXT_TO_NOTHING:
         return caution
     contrast = _(
@@ -114,7 +116,10 @@ def trouble(subject: Subject) -> Section | None:
         low=count(figure_of(fewest)), rarest=policy(fewest["policy"]), high=count(figure_of(most)), commonest=policy(most["policy"]),
     )  # fmt: skip
     if most["low"] - fewest["high"] < 0.05:
-        answer = _("NEPŘÍJEMNOST comes up about equally often under every policy: {count} times a fight.", count=count(figure_of(most)))
+        answer = _(
+            "NEPŘÍJEMNOST comes up about equally often under every policy: {count} times a fight.",
+            count=count(figure_of(most)),
+        )
     caption = _("NEPŘÍJEMNOST under each policy. It is chosen where the same row offers a way round it.")
     blocks: list[Block] = [
         Chart(caption, partial(charts.complications, subject.results), subject.stacked("complications"))

@@ -59,7 +59,9 @@ def _plus_one(fight: Scenario, what: str) -> Changes:
     """For every hero. Where there is nobody to attack, "attack" is whichever stats avoid the dangers."""
     avoiding = {entry.danger.stat for entry in fight.script if entry.danger}
     raising = avoiding if what == "attack" and not fight.foes else {what}
-    steps = (raised(f"heroes.{n}", hero, one, 1) or {} for n, hero in enumerate(fight.heroes) for one in raising)
+    steps = (
+        raised(f"heroes.{n}", hero, one, 1) or {} for n, hero in enumerate(fight.heroes) for one in raising
+    )
     return {path: value for step in steps for path, value in step.items()}
 
 
@@ -126,7 +128,9 @@ def _best_buy(subject: Subject) -> Finding | None:
     rivals = [what for what in others if "attack" in (what, top)]
 
     def holds(fight: Scenario) -> bool:
-        return all(probe.gap(fight, _plus_one(fight, top), _plus_one(fight, other)).low > 0 for other in rivals)
+        return all(
+            probe.gap(fight, _plus_one(fight, top), _plus_one(fight, other)).low > 0 for other in rivals
+        )
 
     if gains[top].value < _NOTABLE or not holds(subject.fight):
         return None

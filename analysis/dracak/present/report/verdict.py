@@ -15,7 +15,9 @@ _MOST_FINDINGS = 7
 
 
 def verdict(subject: Subject) -> Section:
-    sentences = [_("The heroes win {win} of fights ({policy}).", win=estimate(subject.win()), policy=subject.own_name)]
+    sentences = [
+        _("The heroes win {win} of fights ({policy}).", win=estimate(subject.win()), policy=subject.own_name)
+    ]
     if subject.best:
         best = at_best(subject.fight)
         low, high = (subject.runner.one(best.vary({"gm.style": style})).figures["win"] for style in STYLES)
