@@ -52,11 +52,7 @@ def _deliver(
         tell(f"Wrote {result.save(output)}")
     if as_json:
         extra = {"tables": {name: frame.to_dict("list") for name, frame in frames.items()}} if frames else {}
-        print(
-            json.dumps(
-                result.to_dict() | extra | ({"sample_size": result.source.sample_size} if frames else {})
-            )
-        )
+        print(json.dumps(result.to_dict() | extra | ({"sample_size": result.sample_size} if frames else {})))
         return
     from dracak.present.language import language
     from dracak.present.summary import detail, summary

@@ -66,6 +66,11 @@ class Result:
         return self.figures[chosen("metric", metric, self.figures)]
 
     @property
+    def sample_size(self) -> int | None:
+        """How many of the run's fights the tables rest on; None if they are exact."""
+        return self.source.sample_size
+
+    @property
     def table_names(self) -> tuple[str, ...]:
         return ("metrics", *(("survival",) if self.campaign else ()), *self.source.names)
 

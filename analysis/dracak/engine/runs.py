@@ -27,7 +27,9 @@ _MOST_WORDS = 1 << 22
 
 
 def _stepping_blocks(cast: Cast) -> blocks.Blocks:
-    return blocks.Blocks(min(_STEPPING_BLOCK, _MOST_WORDS >> cast.rows.bit_length()))
+    return blocks.Blocks(
+        min(_STEPPING_BLOCK << (len(cast.combatants) > 2), _MOST_WORDS >> cast.rows.bit_length())
+    )
 
 
 class Run:
@@ -79,10 +81,14 @@ class Run:
 
     @cached_property
     def _blocks(self) -> blocks.Blocks:
-        return blocks.Blocks(_STRIDING_BLOCK) if isinstance(self._first_sampler, StridingSampler) else _stepping_blocks(self.cast)
+        if isinstance(self._first_sampler, StridingSampler):
+            return blocks.Blocks(_STRIDING_BLOCK)
+        return _stepping_blocks(self.cast)
 
     def _play(self, block: int) -> list[Finished | Lumped]:
-        return self._sampler(block).play(blocks.stream(self.seed, blocks.FIGHTS, block), self._blocks.size(block))
+        return self._sampler(block).play(
+            blocks.stream(self.seed, blocks.FIGHTS, block), self._blocks.size(block)
+        )
 
     def _block_totals(self, fights: int, block: int) -> Totals:
         first, stop = self._blocks.start(block), self._blocks.start(block + 1)

@@ -77,7 +77,7 @@ class _Saved(_Strict):
 
 def save_result(result: Result, path: PathLike) -> Path:
     tables = {name: table.to_dict("list") for name, table in result.tables().items() if name in TABLES}
-    saved = result.to_dict() | {"sample_size": result.source.sample_size, "tables": tables}
+    saved = result.to_dict() | {"sample_size": result.sample_size, "tables": tables}
     content = json.dumps(saved, ensure_ascii=False).encode()
     if len(content) > limits.RESULT_BYTES:
         raise InputError(

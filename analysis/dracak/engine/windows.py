@@ -22,7 +22,9 @@ class Window:
     @staticmethod
     def fits(cast: Cast) -> bool:
         """A plain duel of pools, in which no rule or policy reads harm."""
-        is_plain = len(cast.kinds) == len(cast.combatants) == 2 and not (cast.scene.script or cast.scene.objective)
+        is_plain = len(cast.kinds) == len(cast.combatants) == 2 and not (
+            cast.scene.script or cast.scene.objective
+        )
         are_pools = all(isinstance(track.member, Pool) and track.members == 1 for track in cast.tracks)
         return is_plain and are_pools and cast.sight_end == cast.layout.end + 1
 
@@ -44,7 +46,9 @@ class Window:
         harm = (words >> CELL_SHIFT) - (cast.first_cells[:2] + self.reserves)[:, None]
         self._harm = (harm * ~is_over).astype(np.int32)
         postures = distinct(key_of(np.where(is_over, -np.arange(len(is_over)), self._postures(words))))[1]
-        self._place = ((postures * self._widths[0] + self._harm[0]) * self._widths[1] + self._harm[1]).astype(np.int32)
+        self._place = ((postures * self._widths[0] + self._harm[0]) * self._widths[1] + self._harm[1]).astype(
+            np.int32
+        )
         self._state_at = np.zeros(self._place.max() + 1, np.int64)
         self._state_at[self._place] = np.arange(len(self._place))
 

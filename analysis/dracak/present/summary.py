@@ -115,7 +115,7 @@ def detail(result: Result, name: str) -> RenderableType:
     notes = [f"{len(frame) - _MOST_ROWS:,} more rows; -o FILE.xlsx writes them all."] * (
         len(frame) > _MOST_ROWS
     )
-    if (size := result.source.sample_size) and name in result.source.names:
+    if (size := result.sample_size) and name in result.source.names:
         notes.append(f"From the first {size:,} fights.")
     return Group("", heading(name), table(header, cells, len(labels)), *map(aside, notes))
 

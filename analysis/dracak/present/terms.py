@@ -113,6 +113,7 @@ _TERMS = {
         "targeting": N_("targeting"),
         "linked positions": N_("linked positions"),
         "reach": N_("reach"),
+        "combatants": N_("who fights"),
     },
     "gm": {
         "gentle": N_("gentle"),

@@ -5,10 +5,10 @@ from dracak.scenario.policy import LISTED_POLICIES
 from dracak.studies.edits import (
     GM_PROFILES,
     Changes,
+    all_raised,
     combatants_by_place,
     foes_by_place,
     on_the_other_track,
-    raised,
 )
 
 Alternatives = dict[tuple[str, str], Changes]
@@ -23,8 +23,7 @@ def alternatives(scenario: Scenario) -> Alternatives:
     found |= {("gm", profile): {"gm": profile} for profile in GM_PROFILES}
     found["harm track", "the other track"] = on_the_other_track(scenario)
     for setting, amount in (("one less", -1), ("one more", 1)):
-        steps = (raised(place, combatant, "toughness", amount) or {} for place, combatant in everyone.items())
-        found["track length", setting] = {path: value for step in steps for path, value in step.items()}
+        found["track length", setting] = all_raised(everyone, "toughness", amount)
     if any(hero.wounds and hero.wounds.heavy for hero in scenario.heroes):
         found["trauma", "none"] = {"rules.trauma": 0}
     if foes and heroes > 1:

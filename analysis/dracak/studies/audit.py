@@ -19,7 +19,7 @@ from dracak.studies.choices import (
 from dracak.studies.edits import Changes, one_fight, toughened, under_policies
 from dracak.studies.gear import falls_on_a_miss, is_immune
 from dracak.studies.grids import as_arguments
-from dracak.studies.routes import POSITION_ROUTE, TOUGHER, gets_round_toughness, route_wins
+from dracak.studies.routes import POSITION_ROUTE, TOUGHER, can_corner, gets_round_toughness, route_wins
 from dracak.studies.runner import Options, Runner, running
 from dracak.studies.study import Study
 from dracak.studies.trials import Trial
@@ -126,7 +126,7 @@ def _spiral(runner: Runner, scenario: Scenario) -> Iterator[Finding]:
 
 
 def _position_route(runner: Runner, scenario: Scenario) -> Iterator[Finding]:
-    if scenario.foes and gets_round_toughness(runner, scenario):
+    if can_corner(scenario) and gets_round_toughness(runner, scenario):
         now, later = (route_wins(runner, scenario, toughness)[0] for toughness in (1, TOUGHER))
         text = (
             f"Cornering ignores toughness: {POSITION_ROUTE} wins {now.value:.2f} now, "

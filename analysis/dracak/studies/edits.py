@@ -112,6 +112,11 @@ def raised(place: str, combatant: Combatant, what: str, amount: int) -> Changes 
     return {f"{place}.{key}": value} if value in allowed else None
 
 
+def all_raised(by_place: Mapping[str, Combatant], what: str, amount: int) -> Changes:
+    steps = (raised(place, combatant, what, amount) or {} for place, combatant in by_place.items() if amount)
+    return {path: value for step in steps for path, value in step.items()}
+
+
 def toughened(scenario: Scenario, factor: float) -> Changes:
     """Every foe's endurance, or each grade of its wound boxes, times `factor`."""
     changes: Changes = {}
@@ -134,8 +139,12 @@ def foes_by_place(scenario: Scenario) -> dict[str, Any]:
     return {f"{place}.{number}": foe for place, scene in scenes for number, foe in enumerate(scene.foes)}
 
 
+def heroes_by_place(scenario: Scenario) -> dict[str, Combatant]:
+    return {f"heroes.{number}": hero for number, hero in enumerate(scenario.heroes)}
+
+
 def combatants_by_place(scenario: Scenario) -> dict[str, Combatant]:
-    return {f"heroes.{number}": hero for number, hero in enumerate(scenario.heroes)} | foes_by_place(scenario)
+    return heroes_by_place(scenario) | foes_by_place(scenario)
 
 
 def on_the_other_track(scenario: Scenario) -> Changes:

@@ -10,6 +10,11 @@ POSITION_ROUTE = "tactician"
 HARM_ROUTES = ("steady", "aggressive", "guarded")
 
 
+def can_corner(fight: Scenario) -> bool:
+    finishes = any(not hero.at_range or "finish" in hero.ranged_intents for hero in fight.heroes)
+    return finishes and any(foe.worst_position == "disadvantage" for foe in fight.foes)
+
+
 def route_wins(runner: Runner, fight: Scenario, toughness: float) -> tuple[Estimate, Estimate]:
     """`win` by position, and by the best policy that only wounds, against foes so many times as tough."""
     tough = fight.vary(toughened(fight, toughness))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from itertools import product
-from math import log2
 from typing import Any, Unpack
 
 from dracak.scenario.loading import Source, load
@@ -11,6 +10,7 @@ from dracak.scenario.words import STATS
 from dracak.studies.edits import (
     Changes,
     advantage_dice,
+    all_raised,
     campaign_note,
     foes_by_place,
     for_metrics,
@@ -29,7 +29,7 @@ from dracak.studies.trials import is_tie
 LEVELS = range(-2, 4)
 AS_WRITTEN, EVEN_ODDS = "as written", "even odds"
 EVEN_ENOUGH = 0.05
-_TOUGHNESS = (1, 0.75, 1.5, 0.5, 2, 0.25, 3, 5)
+_TOUGHNESS = (1.25, 0.75, 1.5, 0.5, 2, 0.25, 4)
 _WEAPON_STEPS = (0, 1, -1, 2, -2)
 
 
@@ -120,25 +120,31 @@ def evened(runner: Runner, scenario: Scenario) -> tuple[Changes, float]:
     if abs(win - 0.5) <= EVEN_ENOUGH:
         return {}, win
     best = abs(win - 0.5), dict[str, Any](), win
-    for step in _WEAPON_STEPS:
-        if step * (win - 0.5) < 0:
+    for weapon in _WEAPON_STEPS:
+        if weapon * (win - 0.5) < 0:
             continue
-        factors = [factor for factor in _TOUGHNESS if step or log2(factor) * (win - 0.5) > 0]
-        wins = runner.run({factor: fight.vary(_harder(fight, factor, step)) for factor in factors})
-        for factor, trial in wins.items():
+        ways = zip(_toughenings(fight), _toughenings(scenario), strict=True)
+        tried = [
+            (
+                one | all_raised(foes_by_place(fight), "weapon", weapon),
+                whole | all_raised(foes_by_place(scenario), "weapon", weapon),
+            )
+            for one, whole in ways
+        ]
+        trials = runner.run({place: fight.vary(changes) for place, (changes, _) in enumerate(tried)})
+        for (_, changes), trial in zip(tried, trials.values(), strict=True):
             found = trial.figures["win"].value
             if abs(found - 0.5) < best[0] - 0.01:
-                best = abs(found - 0.5), _harder(scenario, factor, step), found
+                best = abs(found - 0.5), changes, found
             if best[0] <= EVEN_ENOUGH:
                 return best[1:]
     return best[1:]
 
 
-def _harder(scenario: Scenario, toughness: float, weapon: int) -> Changes:
-    changes = toughened(scenario, toughness) if toughness != 1 else {}
-    for place, foe in foes_by_place(scenario).items() if weapon else ():
-        changes |= raised(place, foe, "weapon", weapon) or {}
-    return changes
+def _toughenings(scenario: Scenario) -> list[Changes]:
+    """Smallest first."""
+    nudges = [all_raised(foes_by_place(scenario), "toughness", amount) for amount in (0, 1, -1)]
+    return [*nudges, *(toughened(scenario, factor) for factor in _TOUGHNESS)]
 
 
 def _answer(rows: list[dict[str, Any]], metric: str) -> str:

@@ -134,7 +134,7 @@ def lengths(results: Results, ax: Axes | None = None) -> Axes:
     for label, result in each.items():
         over = chances[label].reindex(range(last + 1), fill_value=0).cumsum().clip(upper=1).to_numpy()
         over = np.minimum(over, 1 - result["unfinished"].low)
-        fights = result.source.sample_size
+        fights = result.sample_size
         series[label] = (
             range(last + 1),
             (estimates.chance_bounds(over * fights, fights) if fights else np.array([over] * 3)).T,

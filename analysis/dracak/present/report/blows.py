@@ -124,7 +124,7 @@ def endings(subject: Subject) -> Section:
             [row["combatant"], term("cause", row["cause"]), estimate(figure_of(row))]
             for row in outs.to_dict("records")
         ]
-        caption = f"{_('Who leaves the fight most often, and how.')} {subject.under_own()}"
+        caption = _("Who leaves the fight most often, and how.") + f" {subject.under_own()}"
         blocks.append(Listing(caption, [_("Who"), _("How"), _("Share of fights")], rows, 2))
     if subject.is_chapter:
         blocks.append(_mirror(subject))

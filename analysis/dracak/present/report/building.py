@@ -132,7 +132,9 @@ def compose(
         subtitle = _("The combat chapter of Svět Dračáku")
         preface.insert(
             0,
-            _("The chapter gives rules, not numbers. Most sections therefore follow one illustrative duel."),
+            _(
+                "The chapter gives rules, not numbers. Most sections therefore follow one illustrative duel; the verdict also tries each finding on the other shipped duels whose outcome is open."
+            ),
         )
     title = _("Balance report: a change") if baseline else _("Balance report")
     return Document(title, subtitle, preface + how_to_read(_REPORT_FIGHTS), parts)

@@ -15,9 +15,9 @@ from dracak.scenario.model import Scenario
 from dracak.scenario.policy import LISTED_POLICIES
 from dracak.studies.assumptions import alternatives
 from dracak.studies.audit import FREQUENT_MUTUAL, STALEMATE
-from dracak.studies.edits import Changes, raised
+from dracak.studies.edits import Changes, all_raised, heroes_by_place
 from dracak.studies.gear import falls_on_a_miss
-from dracak.studies.routes import TOUGHER, gets_round_toughness, route_wins
+from dracak.studies.routes import TOUGHER, can_corner, gets_round_toughness, route_wins
 from dracak.studies.trials import Trial, is_tie
 
 _NOTABLE = 0.01
@@ -25,26 +25,28 @@ COVERING = {"base": "steady", "options": ["cover", "clean", "careful", "pay", "b
 
 
 def standing(
-    subject: Subject, holds: Callable[[Scenario], bool], of_any_policy: bool = False
+    subject: Subject,
+    holds: Callable[[Scenario], bool],
+    of_any_policy: bool = False,
+    applies: Callable[[Scenario], bool] = lambda _fight: True,
 ) -> tuple[str, bool]:
-    """Whether `holds` of the fight under every other assumption, in words and as a flag."""
+    """Whether `holds` of the fight under every other assumption, in words and as a flag.
+
+    A claim about the chapter is also tried on every other shipped duel to which it `applies`.
+    """
     tried = {
-        key: changes
-        for key, changes in alternatives(subject.fight).items()
-        if of_any_policy or key[0] != "policy"
+        key: edit for key, edit in alternatives(subject.fight).items() if of_any_policy or key[0] != "policy"
     }
-    failing = dict.fromkeys(
-        key[0] for key, changes in tried.items() if not holds(subject.fight.vary(changes))
+    failing = list(
+        dict.fromkeys(key[0] for key, edit in tried.items() if not holds(subject.fight.vary(edit)))
     )
-    words, is_robust = standing_of(list(failing))
-    if subject.is_chapter:
-        duels = subject.open_duels
-        words += ". " + _(
-            "Seen in {seen} of {duels} open duels between the shipped classes and foes.",
-            seen=sum(map(holds, duels)),
-            duels=len(duels),
-        )
-    return words, is_robust
+    if not subject.is_chapter:
+        return standing_of(failing)
+    seen = [holds(duel) for duel in subject.open_duels if applies(duel)]
+    words, is_robust = standing_of(failing + ["combatants"] * (sum(seen) < 2 / 3 * len(seen)))
+    return f"{words}. " + _(
+        "Seen in {seen} of {duels} shipped duels.", seen=sum(seen), duels=len(seen)
+    ), is_robust
 
 
 def standing_of(failing: list[str]) -> tuple[str, bool]:
@@ -59,10 +61,9 @@ def _plus_one(fight: Scenario, what: str) -> Changes:
     """For every hero. Where there is nobody to attack, "attack" is whichever stats avoid the dangers."""
     avoiding = {entry.danger.stat for entry in fight.script if entry.danger}
     raising = avoiding if what == "attack" and not fight.foes else {what}
-    steps = (
-        raised(f"heroes.{n}", hero, one, 1) or {} for n, hero in enumerate(fight.heroes) for one in raising
-    )
-    return {path: value for step in steps for path, value in step.items()}
+    return {
+        path: value for one in raising for path, value in all_raised(heroes_by_place(fight), one, 1).items()
+    }
 
 
 class _Probe(NamedTuple):
@@ -103,7 +104,7 @@ def _policy_spread(subject: Subject) -> Finding | None:
 
 def _position_route(subject: Subject) -> Finding | None:
     holds = partial(gets_round_toughness, subject.runner)
-    if not (subject.can_corner and holds(subject.fight)):
+    if not (can_corner(subject.fight) and holds(subject.fight)):
         return None
     by_position, by_harm = route_wins(subject.runner, subject.fight, TOUGHER)
     evidence = _(
@@ -114,7 +115,9 @@ def _position_route(subject: Subject) -> Finding | None:
         harm=estimate(by_harm),
     )
     advice = _("Give strong foes footing, or let them be finished only once hurt (footing, finish_after).")
-    return Finding(_("Position gets round toughness."), evidence, *standing(subject, holds), advice)
+    return Finding(
+        _("Position gets round toughness."), evidence, *standing(subject, holds, applies=can_corner), advice
+    )
 
 
 def _best_buy(subject: Subject) -> Finding | None:

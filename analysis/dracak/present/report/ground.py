@@ -11,7 +11,7 @@ from dracak.present.report.subject import Subject, figure_of
 from dracak.present.terms import term
 from dracak.scenario.words import POSITIONS
 from dracak.studies.edits import toughened
-from dracak.studies.routes import HARM_ROUTES, POSITION_ROUTE, TOUGHER, route_wins
+from dracak.studies.routes import HARM_ROUTES, POSITION_ROUTE, TOUGHER, can_corner, route_wins
 
 _FACTORS = (0.5, 1, 1.5, 2, 3, 5, TOUGHER)
 _SEQUENCES = ("222", "210", "012", "000")
@@ -19,7 +19,7 @@ _SEQUENCES_LISTED = 5
 
 
 def routes(subject: Subject) -> Section | None:
-    if not subject.can_corner:
+    if not can_corner(subject.fight):
         return None
     fight = subject.fight
     variants = {

@@ -84,13 +84,6 @@ class Subject:
             if any(0.1 < trial.figures["win"].value < 0.9 for trial in trials)
         ]
 
-    @property
-    def can_corner(self) -> bool:
-        finishes = any(not hero.at_range or "finish" in hero.ranged_intents for hero in self.fight.heroes)
-        return finishes and any(
-            foe.worst_position == "disadvantage" != foe.best_position for foe in self.fight.foes
-        )
-
     def win(self, changes: Changes | None = None) -> Estimate:
         return self.runner.one(self.fight.vary(changes or {})).figures["win"]
 
