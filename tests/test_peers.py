@@ -18,9 +18,7 @@ def load(file):
 
 # Rows under best play or a GM style give only `win`, and the peers play neither.
 ROWS = [
-    row
-    for row in json.loads((CASES / "expected.json").read_text(encoding="utf-8"))
-    if "exchanges" in row["metrics"]
+    row for row in json.loads((CASES / "expected.json").read_text(encoding="utf-8")) if "exchanges" in row["metrics"]
 ]
 OWN_POLICY_ROWS = {row["file"]: row for row in ROWS if row["policy"] is None}
 SMALL_DUELS = {"duel.toml", "chase.toml", "house-rules.toml", "stalemate.toml"}

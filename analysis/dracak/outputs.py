@@ -42,9 +42,7 @@ def write_whole(path: PathLike, content: bytes, *, replace: bool = True) -> Path
             os.fsync(file.fileno())
         partial.replace(final)
     except OSError as error:
-        raise InputError(
-            f"{target}: cannot be written ({error.strerror}); is it open in another program?"
-        ) from None
+        raise InputError(f"{target}: cannot be written ({error.strerror}); is it open in another program?") from None
     finally:
         partial.unlink(missing_ok=True)
     return target

@@ -58,9 +58,7 @@ class Chain:
 
         def blow(event: Event) -> tuple[Die | int, Aftermath]:
             harm = self.foe_endurance if event.foe_finished else self.dealt(event.deals, event.dealt_bonus)
-            return harm, Aftermath(
-                event.footing, event.takes, event.taken_bonus, event.hero_routed, event.foe_escapes
-            )
+            return harm, Aftermath(event.footing, event.takes, event.taken_bonus, event.hero_routed, event.foe_escapes)
 
         _, events = self.exchange(footing)
         return events.map(blow, star=False).simplify()

@@ -26,9 +26,7 @@ def mean_and_error(total: int, squares: int, fights: int) -> tuple[float, float]
 
 def estimate(totals: Totals, fights: int) -> Estimates:
     # An outcome counts 0 or 1, so its sum is also its sum of squares.
-    columns = zip(
-        OUTCOMES + TALLIES, totals.outcomes + totals.sums, totals.outcomes + totals.squares, strict=True
-    )
+    columns = zip(OUTCOMES + TALLIES, totals.outcomes + totals.sums, totals.outcomes + totals.squares, strict=True)
     return {metric: mean_and_error(total, squares, fights) for metric, total, squares in columns}
 
 

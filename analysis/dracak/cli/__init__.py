@@ -13,9 +13,7 @@ _STAND_INS = {"–": "-", "−": "-", "×": "x", "≥": ">=", "≤": "<=", "„"
 def _nearest_letters(error: UnicodeError) -> tuple[str, int]:
     """For a console that lacks a character: ZTEČ comes out as ZTEC."""
     assert isinstance(error, UnicodeEncodeError)
-    letters = (
-        _STAND_INS.get(c) or unicodedata.normalize("NFKD", c) for c in error.object[error.start : error.end]
-    )
+    letters = (_STAND_INS.get(c) or unicodedata.normalize("NFKD", c) for c in error.object[error.start : error.end])
     return "".join(c.encode("ascii", "ignore").decode() or "?" for c in letters), error.end
 
 
@@ -34,10 +32,7 @@ def main() -> None:
         print(error, file=sys.stderr)
         sys.exit(2)
     except MemoryError:
-        print(
-            "There is not enough memory for this; make the fight smaller, or use dracak simulate.",
-            file=sys.stderr,
-        )
+        print("There is not enough memory for this; make the fight smaller, or use dracak simulate.", file=sys.stderr)
         sys.exit(2)
     except KeyboardInterrupt:
         sys.exit(130)

@@ -61,9 +61,7 @@ def progress_bar() -> Iterator[Progress]:
                 from rich import progress
 
                 columns = (*progress.Progress.get_default_columns(), progress.MofNCompleteColumn())
-                bar = stack.enter_context(
-                    progress.Progress(*columns, console=Console(stderr=True), transient=True)
-                )
+                bar = stack.enter_context(progress.Progress(*columns, console=Console(stderr=True), transient=True))
                 bars.extend((bar, bar.add_task(what)))
             if bars:
                 bars[0].update(bars[1], description=what, completed=done, total=total)

@@ -21,10 +21,7 @@ Tables = Annotated[
 Saved = Annotated[
     list[str] | None,
     option(
-        "-o",
-        "--output",
-        metavar="FILE",
-        help="Save the result as .json (for dracak show), or its tables as .xlsx.",
+        "-o", "--output", metavar="FILE", help="Save the result as .json (for dracak show), or its tables as .xlsx."
     ),
 ]
 
@@ -42,9 +39,7 @@ def _check(outputs: list[str] | None, tables: list[str] | None, lang: str) -> No
         check_target(output, RESULT_ENDINGS)
 
 
-def _deliver(
-    result: "Result", as_json: bool, outputs: list[str] | None, tables: list[str] | None, lang: str
-) -> None:
+def _deliver(result: "Result", as_json: bool, outputs: list[str] | None, tables: list[str] | None, lang: str) -> None:
     from dracak.cli.console import show, tell
 
     frames = {name: result.table(name) for name in tables or ()}
@@ -70,8 +65,7 @@ def simulate(
         int | None, option("--fights", metavar="N", help="How many fights, and campaigns (1000000).")
     ] = None,
     error: Annotated[
-        float | None,
-        option("--error", metavar="E", help="Run until --metric is known to within this, like 0.001."),
+        float | None, option("--error", metavar="E", help="Run until --metric is known to within this, like 0.001.")
     ] = None,
     metric: Annotated[str, option("--metric", metavar="NAME", help="The metric for --error (win).")] = "win",
     seed: Seed = None,
@@ -97,19 +91,10 @@ def simulate(
     _check(outputs, tables, lang)
     if rows:
         is_sheet = check_target(rows, TABLE_ENDINGS).suffix.lower() == ".xlsx"
-        argument(
-            "--fights, with --rows", fights or 1, 1, limits.SHEET_ROWS if is_sheet else limits.FIGHT_ROWS
-        )
+        argument("--fights, with --rows", fights or 1, 1, limits.SHEET_ROWS if is_sheet else limits.FIGHT_ROWS)
     with progress_bar() as progress:
         result = answers.simulate(
-            scenario,
-            fights,
-            seed=seed,
-            policy=policy,
-            workers=workers,
-            error=error,
-            metric=metric,
-            progress=progress,
+            scenario, fights, seed=seed, policy=policy, workers=workers, error=error, metric=metric, progress=progress
         )
     if rows:
         from dracak.present.exports import save_table
@@ -182,8 +167,7 @@ def report(
         str, option("-o", "--output", metavar="FILE", help="The PDF to write (report.pdf).")
     ] = "report.pdf",
     against: Annotated[
-        str | None,
-        option("--against", metavar="BASELINE", help="Report what FILE changes from this scenario."),
+        str | None, option("--against", metavar="BASELINE", help="Report what FILE changes from this scenario.")
     ] = None,
     lang: Lang = "en",
     data: Annotated[

@@ -28,11 +28,7 @@ def check(file: File, changes: Set = None, as_json: Json = False) -> None:
     from dracak.present.understood import understood, understood_as_toml
 
     scenario = scenario_of(file, changes)
-    print(
-        json.dumps(understood(scenario))
-        if as_json
-        else f"# The scenario is valid.\n{understood_as_toml(scenario)}"
-    )
+    print(json.dumps(understood(scenario)) if as_json else f"# The scenario is valid.\n{understood_as_toml(scenario)}")
 
 
 @app.command()
@@ -68,9 +64,7 @@ def presets(
 
 @app.command()
 def schema(
-    output: Annotated[
-        str | None, option("-o", "--output", metavar="FILE", help="Write it to a file.")
-    ] = None,
+    output: Annotated[str | None, option("-o", "--output", metavar="FILE", help="Write it to a file.")] = None,
 ) -> None:
     """Print the JSON Schema of scenario files, for completion in an editor."""
     from dracak.outputs import write_whole

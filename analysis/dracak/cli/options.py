@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 app = typer.Typer(
-    help="A balance analyzer for the combat of Svět Dračáku. Start with: dracak init, then dracak simulate scenario.toml",
+    help="A balance analyzer for the combat of Svět Dračáku. Start with: dracak init",
     add_completion=False,
     no_args_is_help=True,
     rich_markup_mode=None,
@@ -15,16 +15,14 @@ app = typer.Typer(
 
 
 def option(*names: str, help: str, metavar: str | None = None) -> typer.models.OptionInfo:
-    made: typer.models.OptionInfo = typer.Option(*names, help=help, metavar=metavar, show_default=False)
-    return made
+    return typer.Option(*names, help=help, metavar=metavar, show_default=False)
 
 
 _FILE_HELP = "A scenario file, or the name of a shipped example (see dracak presets)."
 File = Annotated[str, typer.Argument(help=_FILE_HELP, metavar="FILE", show_default=False)]
 MaybeFile = Annotated[str | None, typer.Argument(help=_FILE_HELP, metavar="[FILE]", show_default=False)]
 Set = Annotated[
-    list[str] | None,
-    option("--set", metavar="PATH=VALUE", help="Change a value: heroes.0.stats.SIL=2. Repeatable."),
+    list[str] | None, option("--set", metavar="PATH=VALUE", help="Change a value: heroes.0.stats.SIL=2. Repeatable.")
 ]
 Vary = Annotated[
     list[str] | None,
@@ -39,21 +37,17 @@ Policy = Annotated[
     ),
 ]
 Policies = Annotated[
-    list[str] | None,
-    option("--policy", metavar="NAME", help="Only this policy, in place of several. Repeatable."),
+    list[str] | None, option("--policy", metavar="NAME", help="Only this policy, in place of several. Repeatable.")
 ]
 Metric = Annotated[
     str, option("--metric", metavar="NAME", help="win (the default), hero_out, exchanges, fights_to_out...")
 ]
-Fights = Annotated[
-    int | None, option("--fights", metavar="N", help="Fights for each simulated variant (100000).")
-]
+Fights = Annotated[int | None, option("--fights", metavar="N", help="Fights for each simulated variant (100000).")]
 Seed = Annotated[
     int | None, option("--seed", metavar="S", help="Repeats a run exactly. Drawn and reported if left out.")
 ]
 Workers = Annotated[
-    int | None,
-    option("--workers", metavar="W", help="Processes; all cores by default. It never changes results."),
+    int | None, option("--workers", metavar="W", help="Processes; all cores by default. It never changes results.")
 ]
 Engine = Annotated[
     str, option("--engine", metavar="NAME", help="auto (exact where the fight is small), solve or simulate.")
@@ -62,9 +56,7 @@ Scheduler = Annotated[str | None, option("--scheduler", metavar="ADDRESS", help=
 Json = Annotated[bool, option("--json", help="Print one JSON object.")]
 Outputs = Annotated[
     list[str] | None,
-    option(
-        "-o", "--output", metavar="FILE", help="Write .csv, .xlsx, .json, .png, .svg or .pdf. Repeatable."
-    ),
+    option("-o", "--output", metavar="FILE", help="Write .csv, .xlsx, .json, .png, .svg or .pdf. Repeatable."),
 ]
 Lang = Annotated[str, option("--lang", metavar="CODE", help="en (the default) or cs.")]
 Heroes = Annotated[

@@ -33,8 +33,7 @@ if TYPE_CHECKING:
     from dracak.studies.study import Study
 
 Forbid = Annotated[
-    list[str] | None,
-    option("--forbid", metavar="WORD", help="An option, intent or move to do without. Repeatable."),
+    list[str] | None, option("--forbid", metavar="WORD", help="An option, intent or move to do without. Repeatable.")
 ]
 _RUNNING = {
     "engine": (Engine, "auto"),
@@ -78,10 +77,7 @@ def study_command(function: Callable[..., "Study"]) -> None:
         inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
         for name, (annotation, default) in (running | _DELIVERY).items()
     ]
-    parameters = [
-        *(parameter for name, parameter in own.items() if name not in ("options", "changes")),
-        *shared,
-    ]
+    parameters = [*(parameter for name, parameter in own.items() if name not in ("options", "changes")), *shared]
     command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     app.command(function.__name__, help=function.__doc__)(command)
@@ -110,8 +106,7 @@ def exchange(
 def compare(
     file: File,
     others: Annotated[
-        list[str] | None,
-        typer.Argument(help="Scenarios to set beside it.", metavar="[OTHER]...", show_default=False),
+        list[str] | None, typer.Argument(help="Scenarios to set beside it.", metavar="[OTHER]...", show_default=False)
     ] = None,
     vary: Vary = None,
     metric: Metric = "win",
@@ -127,9 +122,7 @@ def compare(
 
 
 @study_command
-def sweep(
-    file: File, vary: Vary = None, metric: Metric = "win", policy: Policy = None, **options: Any
-) -> "Study":
+def sweep(file: File, vary: Vary = None, metric: Metric = "win", policy: Policy = None, **options: Any) -> "Study":
     """How do the metrics move over a grid of values?"""
     return dracak.sweep(file, _grid(vary), metric=metric, policy=policy, **options)
 
@@ -137,9 +130,7 @@ def sweep(
 @study_command
 def weights(
     file: File,
-    hero: Annotated[
-        str, option("--hero", metavar="HERO", help="Whose stats, by name or number (the first).")
-    ] = "0",
+    hero: Annotated[str, option("--hero", metavar="HERO", help="Whose stats, by name or number (the first).")] = "0",
     metric: Metric = "win",
     policies: Policies = None,
     **options: Any,
@@ -158,15 +149,12 @@ def tune(
     vary: Vary = None,
     within: Annotated[
         float | None,
-        option(
-            "--within", metavar="POINTS", help="Balance classes instead: bring them this close to each other."
-        ),
+        option("--within", metavar="POINTS", help="Balance classes instead: bring them this close to each other."),
     ] = None,
     heroes: Heroes = None,
     foes: Foes = None,
     only: Annotated[
-        list[str] | None,
-        option("--only", metavar="NAME", help="With --within: change only this hero. Repeatable."),
+        list[str] | None, option("--only", metavar="NAME", help="With --within: change only this hero. Repeatable.")
     ] = None,
     metric: Metric = "win",
     policy: Policy = None,
@@ -210,9 +198,7 @@ def matrix(
     **options: Any,
 ) -> "Study":
     """How does each hero or party fare against each foe? A party is --hero valecnik+zlodej."""
-    return dracak.matrix(
-        file, heroes=heroes, foes=foes, counts=counts, metric=metric, policies=policies, **options
-    )
+    return dracak.matrix(file, heroes=heroes, foes=foes, counts=counts, metric=metric, policies=policies, **options)
 
 
 @study_command
@@ -240,9 +226,7 @@ def robustness(
     """Does a conclusion survive the assumptions?"""
     from dracak.cli.console import changes_of
 
-    return dracak.robustness(
-        file, against, change=changes_of(change), target=target, metric=metric, **options
-    )
+    return dracak.robustness(file, against, change=changes_of(change), target=target, metric=metric, **options)
 
 
 @study_command

@@ -105,6 +105,4 @@ def solve(scenario: Source, *, policy: Any = None, budget: Budget = FULL_BUDGET)
 
 def replay(scenario: Source, *, seed: int, fight: int = 1, policy: Any = None) -> Replay:
     """Fight number `fight`, from 1, of any run of this scenario with this seed."""
-    return replay_of(
-        Run(_loaded(scenario, policy), seed_or_new(seed)), argument("fight", fight, 1, limits.FIGHTS)
-    )
+    return replay_of(Run(_loaded(scenario, policy), seed_or_new(seed)), argument("fight", fight, 1, limits.FIGHTS))

@@ -45,9 +45,7 @@ def heroes_aim(odds: Odds) -> Aim:
     costs = _costs(complications=wish.complication_price, taken=wish.harm_price)
     # Where every step may cost, doing nothing for ever must not be the cheap way out.
     return (
-        Aim(reward * 1.0, costs, -1e3 * (1 + costs.sum()), tolerance=1e-11)
-        if costs.any()
-        else Aim(reward * 1.0, costs)
+        Aim(reward * 1.0, costs, -1e3 * (1 + costs.sum()), tolerance=1e-11) if costs.any() else Aim(reward * 1.0, costs)
     )
 
 
@@ -85,9 +83,7 @@ class _Game:
         """Where the GM picks a hero: the turns to pick from, shaped as a layer of one fork."""
         self.victim = np.zeros((1, len(first)), np.uint8)
 
-    def optimise(
-        self, aim: Aim, movers: set[Chooser], among_best: tuple[Aim, Floats] | None = None
-    ) -> Floats:
+    def optimise(self, aim: Aim, movers: set[Chooser], among_best: tuple[Aim, Floats] | None = None) -> Floats:
         for _ in range(_MOST_ROUNDS):
             values = self.evaluate(aim)
             if not self.improve(aim, values, movers, among_best):
@@ -121,9 +117,7 @@ class _Game:
                 nodes[:, layer.nodes] = branches.min(axis=2) if replies else _picked(branches, picks)
             turn_values[:, group.turns] = nodes[:, -1]
         if Chooser.GM in movers:
-            changed |= _switch(
-                self.victim, turn_values[:, self.victim_turns], self.sign[Chooser.GM], tolerances
-            )
+            changed |= _switch(self.victim, turn_values[:, self.victim_turns], self.sign[Chooser.GM], tolerances)
         return changed
 
     def _event_values(self, group: Group, goals: list[tuple[Aim, Floats]]) -> Floats:
@@ -174,9 +168,7 @@ def worth(odds: Odds, aim: Aim) -> Floats:
     # triangular, and factorising it adds next to nothing.
     order = np.argsort(loop_of, kind="stable")
     system = eye_array(len(order), format="csr") - diags_array(aim.discount * has_exit) @ chances
-    factors = splu(
-        system[order][:, order].T, permc_spec="NATURAL", diag_pivot_thresh=0, relax=1, panel_size=1
-    )
+    factors = splu(system[order][:, order].T, permc_spec="NATURAL", diag_pivot_thresh=0, relax=1, panel_size=1)
     values = np.empty(len(order))
-    values[order] = factors.solve(gains[order], trans="T")
+    values[order] = factors.solve(gains[order], trans="T")  # type: ignore[call-overload]
     return values

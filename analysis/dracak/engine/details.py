@@ -25,9 +25,7 @@ def _frame(labels: dict[str, Any], figures: Floats, only_seen: bool = True) -> p
 
 
 def _of_events(evidence: Evidence, read: Callable[[Event], int]) -> Array:
-    values: Array = np.array([read(event) for event in evidence.tables.events], np.int64)[
-        evidence.steps.event
-    ]
+    values: Array = np.array([read(event) for event in evidence.tables.events], np.int64)[evidence.steps.event]
     return values
 
 
@@ -43,9 +41,7 @@ def hits(evidence: Evidence) -> pd.DataFrame:
 
 def _distribution(evidence: Evidence, *counters: str) -> pd.DataFrame:
     totals, figures = evidence.distribution(counters)
-    return _frame(dict(zip(counters, totals, strict=True)), figures).sort_values(
-        list(counters), ignore_index=True
-    )
+    return _frame(dict(zip(counters, totals, strict=True)), figures).sort_values(list(counters), ignore_index=True)
 
 
 def complications(evidence: Evidence) -> pd.DataFrame:
@@ -85,15 +81,12 @@ def outs(evidence: Evidence) -> pd.DataFrame:
         causes = [name if name != "left" else "withdrew" if side == "hero" else "escaped" for name in FATES]
         names = cast.names[rows]
         labels = {"combatant": np.repeat(names, len(FATES)), "side": side, "cause": causes * len(names)}
-        frames += (
-            [_frame(labels, figures[:, rows.start * len(FATES) : rows.stop * len(FATES)])] if names else []
-        )
+        frames += [_frame(labels, figures[:, rows.start * len(FATES) : rows.stop * len(FATES)])] if names else []
     return pd.concat(frames, ignore_index=True)
 
 
 def _pair(hero: Array, foe: Array) -> Array:
-    pair: Array = position_of(hero) * len(POSITIONS) + position_of(foe)
-    return pair
+    return position_of(hero) * len(POSITIONS) + position_of(foe)
 
 
 def positions(evidence: Evidence) -> pd.DataFrame:
@@ -106,19 +99,12 @@ def transitions(evidence: Evidence) -> pd.DataFrame:
     steps = evidence.steps
     before = _pair(steps.hero_before, steps.foe_before)
     places = (*POSITIONS, "gone")
-    hero, foe = (
-        np.where(w & GONE, len(POSITIONS), position_of(w)) for w in (steps.hero_after, steps.foe_after)
-    )
+    hero, foe = (np.where(w & GONE, len(POSITIONS), position_of(w)) for w in (steps.hero_after, steps.foe_after))
     hero_after, foe_after = zip(*product(places, places), strict=True)
     frames = []
     for pair in np.unique(before):
         figures = evidence.shares(hero * len(places) + foe, before == pair, len(hero_after), before == pair)
-        labels = {
-            "hero": _PAIRS[pair][0],
-            "foe": _PAIRS[pair][1],
-            "hero_after": hero_after,
-            "foe_after": foe_after,
-        }
+        labels = {"hero": _PAIRS[pair][0], "foe": _PAIRS[pair][1], "hero_after": hero_after, "foe_after": foe_after}
         frames.append(_frame(labels, figures))
     return pd.concat(frames, ignore_index=True)
 
@@ -130,10 +116,7 @@ def sequences(sample: Sample) -> pd.DataFrame:
         own = sample.steps.hero == hero
         if not own.any():
             continue
-        fight, pair = (
-            sample.steps.fight[own],
-            _pair(sample.steps.hero_before[own], sample.steps.foe_before[own]),
-        )
+        fight, pair = (sample.steps.fight[own], _pair(sample.steps.hero_before[own], sample.steps.foe_before[own]))
         changed = (np.diff(fight, prepend=-1) != 0) | (np.diff(pair, prepend=-1) != 0)
         fight, pair = fight[changed], pair[changed]
         starts = np.flatnonzero(np.diff(fight, prepend=-1))
@@ -147,9 +130,7 @@ def sequences(sample: Sample) -> pd.DataFrame:
             for at in leaders[commonest]
         ]
         frames.append(
-            _frame(
-                {"hero": name, "sequence": told}, estimates.chance_bounds(counts[commonest], sample.fights)
-            )
+            _frame({"hero": name, "sequence": told}, estimates.chance_bounds(counts[commonest], sample.fights))
         )
     return pd.concat(frames, ignore_index=True)
 

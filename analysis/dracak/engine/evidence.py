@@ -66,8 +66,7 @@ class Sample:
         total = max(1, whole.sum())
         share = np.bincount(group, part, count) / total
         spread = (
-            np.bincount(group, part * (part - 2 * share[group] * whole[fight]), count)
-            + share**2 * (whole**2).sum()
+            np.bincount(group, part * (part - 2 * share[group] * whole[fight]), count) + share**2 * (whole**2).sum()
         )
         if share.max(initial=0) > 1:
             margin = 1.96 * np.sqrt(np.maximum(0, spread)) / total + 3.7 / total
@@ -83,9 +82,7 @@ class Sample:
         counts = np.concatenate([row.menu.counts for row in tables.rows], axis=1)
         amounts = dict(zip(TALLIES, counts[:, steps.event], strict=True))
         amounts |= {"dealt": steps.dealt, "taken": steps.taken, "rounds": steps.opens_round}
-        totals = np.array(
-            [np.bincount(steps.fight, amounts[name], self.fights) for name in counters], np.int64
-        )
+        totals = np.array([np.bincount(steps.fight, amounts[name], self.fights) for name in counters], np.int64)
         leaders, which = distinct(key_of(*totals))
         return totals[:, leaders], estimates.chance_bounds(np.bincount(which), self.fights)
 
@@ -97,9 +94,7 @@ class Census:
         for edges in odds.edges(course.visits > 0):
             steps = Steps.of_turns(odds, 0 * edges.turn, edges.turn, edges.outcome)
             shown = (words & (GONE | POSITION_BITS) for words in (steps.hero_after, steps.foe_after))
-            leaders, which = distinct(
-                key_of(edges.outcome, steps.foe.astype(np.int64) * 2 + steps.opens_round, *shown)
-            )
+            leaders, which = distinct(key_of(edges.outcome, steps.foe.astype(np.int64) * 2 + steps.opens_round, *shown))
             parts.append(steps.where(leaders))
             weights.append(np.bincount(which, edges.chance * course.visits[odds.state[edges.turn]]))
         self.steps, self._weights = Steps.joined(parts), np.concatenate(weights)
@@ -130,9 +125,7 @@ class Census:
         for _ in range(most):
             work += int(stride.counts[state].sum())
             if work > _MOST_WAYS or len(state) > _MOST_ENTRIES:
-                raise too_large(
-                    graph.cast, f"the table of {' and '.join(counters)} has too many combinations"
-                )
+                raise too_large(graph.cast, f"the table of {' and '.join(counters)} has too many combinations")
             onward = [_merged(ways, going) for ways in stride.ways_on(state, state, tallies, chance)]
             state, tallies, chance = onward[0] if len(onward) == 1 else _merged_parts(onward)
             ended.append((0 * state[state < 0], tallies[:, state < 0], chance[state < 0]))

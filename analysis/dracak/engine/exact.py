@@ -46,9 +46,7 @@ class Chain:
         seen, lasting, lengths = np.zeros(len(chances)), 1.0, list[float]()
         while len(lengths) < most and lasting > NEGLIGIBLE:
             if len(lengths) * self._onward.nnz > limits.EXACT_STEPS:
-                raise too_large(
-                    self.graph.cast, f"it goes on past {len(lengths):,} exchanges; lower max_exchanges"
-                )
+                raise too_large(self.graph.cast, f"it goes on past {len(lengths):,} exchanges; lower max_exchanges")
             seen += chances
             chances = self._onward @ chances
             ended, lasting = np.einsum("ki,i", self._over_or_going, chances).tolist()
@@ -67,9 +65,7 @@ class Chain:
         final = course.final + np.finfo(float).tiny * unresolved
         by_ending = np.bincount(ending, final, len(Ending)).tolist()
         values = {
-            name: _share(
-                sum(by_ending[e] for e in endings), sum(by_ending[e] for e in Ending if e not in endings)
-            )
+            name: _share(sum(by_ending[e] for e in endings), sum(by_ending[e] for e in Ending if e not in endings))
             for name, endings in endings_reported(self.graph.cast).items()
         }
         values["hero_out"] = _share(final[hero_is_out].sum(), final[~hero_is_out].sum())
@@ -95,9 +91,7 @@ def solve_campaign(scenario: Scenario, campaign: Campaign, budget: Budget) -> Ca
         for stage, chain, chance in zip(stages, chains, encounter_chances(campaign, fight), strict=True):
             if chance:
                 start = np.bincount(stage.start, carried[: len(stage.start)], len(stage.condition))
-                after += chance * np.bincount(
-                    stage.condition + 1, chain.run(start.astype(float)).final, len(after)
-                )
+                after += chance * np.bincount(stage.condition + 1, chain.run(start.astype(float)).final, len(after))
         survives = _share(after[1:].sum(), after[0])
         if not survives:
             break

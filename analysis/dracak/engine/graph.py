@@ -78,8 +78,7 @@ class Graph:
         return self._turns.all
 
     def branch_counts(self, rows: Array) -> Ints:
-        counts: Ints = self._first_branch.all[rows + 1] - self._first_branch.all[rows]
-        return counts
+        return self._first_branch.all[rows + 1] - self._first_branch.all[rows]
 
     def explore(self, starts: Ints, depth: int | None = None) -> Ints:
         """Adds fights with these words and all that follows within `depth` exchanges; returns their states."""
@@ -101,9 +100,7 @@ class Graph:
             return
         words, clock = self.words, self._states.all[-1, state]
         hero_words, foe_words = words[hero, state], words[foe, state]
-        rows = self.tables.rows_for(
-            words, Meeting(state, hero, foe, cue, clock >> _ROUND_SHIFT, hero_words, foe_words)
-        )
+        rows = self.tables.rows_for(words, Meeting(state, hero, foe, cue, clock >> _ROUND_SHIFT, hero_words, foe_words))
         self._add_branches()
         counts = self.branch_counts(rows)
         if len(self.successors) + counts.sum() > self._budget.transitions:
@@ -117,9 +114,7 @@ class Graph:
             turn, branch = runs(self._first_branch.all[rows[piece]], counts[piece])
             turn += piece.start
             which = self._branch_outcome.all.take(branch)
-            hero_after, foe_after = land(
-                self.cast, hero_words.take(turn), foe_words.take(turn), changes, which
-            )
+            hero_after, foe_after = land(self.cast, hero_words.take(turn), foe_words.take(turn), changes, which)
             beyond = [part[which] for part in changes[2:]] if self.cast.has_effects_beyond_the_pair else []
             # Far fewer results differ than there are branches, and only those need the rest of the round.
             leaders, same_as = distinct(key_of(the_rest.take(turn) + hero_after, foe_after, *beyond))
@@ -158,9 +153,7 @@ class Graph:
         bounds = tables.first_outcome.all[len(self._first_branch) - 1 :] - first
         row = np.repeat(np.arange(len(bounds) - 1), bounds[1:] - bounds[:-1])
         foe, hero, *beyond = tables.changes
-        effects = np.array(
-            [row, foe[first:], *hero[2 * first :].reshape(-1, 2).T, *(part[first:] for part in beyond)]
-        )
+        effects = np.array([row, foe[first:], *hero[2 * first :].reshape(-1, 2).T, *(part[first:] for part in beyond)])
         leaders, branch = distinct(column_keys(effects, row_salts(len(effects))))
         branch_bounds = np.searchsorted(leaders, bounds)
         self.branch_of.add(branch - branch_bounds[row])

@@ -45,9 +45,7 @@ class Kernel(Protocol):
     def stored(self, words: Ints) -> Array:
         """Words in the form that this kernel works on. The round's flags and the posture stay where they are."""
 
-    def exchange(
-        self, words: Array, meeting: Meeting, stream: np.random.BitGenerator, cards: Scorecards
-    ) -> Landed: ...
+    def exchange(self, words: Array, meeting: Meeting, stream: np.random.BitGenerator, cards: Scorecards) -> Landed: ...
 
 
 def pairs_of_rolls(cast: Cast) -> int:
@@ -69,9 +67,7 @@ class DirectKernel:
 
     def _catch_up(self) -> None:
         tables, hits = self.tables, self.tables.hits
-        self._row_handles.add(
-            self._alias.add(tables.chance.all, tables.first_outcome.all[len(self._row_handles) :])
-        )
+        self._row_handles.add(self._alias.add(tables.chance.all, tables.first_outcome.all[len(self._row_handles) :]))
         at_least = np.zeros(len(tables.tallies.all), np.int64)
         if tables.roll_hits_apart:
             at_least[[DEALT, TAKEN]] = hits.strength.all.max()
@@ -79,9 +75,7 @@ class DirectKernel:
                 self._hit_handles.add(self._alias.add(hits.chance.all, bounds))
         self._tallies.add(tables.tallies.all[:, len(self._tallies) :], at_least)
 
-    def exchange(
-        self, words: Array, meeting: Meeting, stream: np.random.BitGenerator, cards: Scorecards
-    ) -> Landed:
+    def exchange(self, words: Array, meeting: Meeting, stream: np.random.BitGenerator, cards: Scorecards) -> Landed:
         tables, cast = self.tables, self.tables.cast
         rows = tables.rows_for(words, meeting)
         if len(self._tallies) < len(tables.event):
@@ -98,9 +92,7 @@ class DirectKernel:
             hits = as_hit(dealt, facts[2]), as_hit(taken, facts[3])
         hero, foe = land(cast, meeting.hero_words, meeting.foe_words, tables.changes, outcomes, hits)
         if cast.has_effects_beyond_the_pair:
-            land_beyond_the_pair(
-                cast, words, np.arange(words.shape[1])[meeting.lanes], tables.changes, outcomes
-            )
+            land_beyond_the_pair(cast, words, np.arange(words.shape[1])[meeting.lanes], tables.changes, outcomes)
 
         def tell(places: Ints) -> Told:
             told = outcomes[places]

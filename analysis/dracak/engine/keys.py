@@ -36,8 +36,7 @@ def row_salts(rows: int) -> Ints:
 
 def column_keys(matrix: Ints, salts: Ints) -> Ints:
     """One key for each column. It is a sum, so a row's part can be taken out again."""
-    keys: Ints = np.add.reduce(scramble(matrix + salts[:, None]))
-    return keys
+    return np.add.reduce(scramble(matrix + salts[:, None]))
 
 
 def distinct(keys: Ints) -> tuple[Ints, Ints]:

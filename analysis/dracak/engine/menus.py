@@ -54,9 +54,7 @@ class Menu:
             return entry[1][0], entry[1][1].chooser.value
 
         layers = []
-        for (_, chooser), group in groupby(
-            sorted(enumerate(self._forks, len(self.events)), key=place), place
-        ):
+        for (_, chooser), group in groupby(sorted(enumerate(self._forks, len(self.events)), key=place), place):
             forks = list(group)
             width = max(len(below) for _, (_, _, below) in forks)
             branches = np.array([below + below[:1] * (width - len(below)) for _, (_, _, below) in forks])
@@ -65,9 +63,7 @@ class Menu:
                     Chooser(chooser),
                     np.array([node for node, _ in forks]),
                     np.where(branches < 0, len(self.events) - 1 - branches, branches),
-                    np.array(
-                        [fork.weights + (0,) * (width - len(fork.weights)) for _, (_, fork, _) in forks]
-                    ),
+                    np.array([fork.weights + (0,) * (width - len(fork.weights)) for _, (_, fork, _) in forks]),
                 )
             )
         return layers

@@ -11,11 +11,7 @@ from dracak.rules.cast import Cast
 from dracak.rules.events import TALLIES
 from dracak.rules.state import OUTCOMES, Ending
 
-PARTS_OF_OUTCOMES = {
-    "objective": (Ending.OBJECTIVE,),
-    "foiled": (Ending.FOILED,),
-    "retreated": (Ending.RETREATED,),
-}
+PARTS_OF_OUTCOMES = {"objective": (Ending.OBJECTIVE,), "foiled": (Ending.FOILED,), "retreated": (Ending.RETREATED,)}
 CHANCES = (*OUTCOMES, *PARTS_OF_OUTCOMES, "hero_out", "flawless")
 METRICS = (*CHANCES, *TALLIES, "fights_to_out")
 _AT_LEAST_FROM = 0.001
@@ -61,6 +57,4 @@ class CampaignResult:
         fight = np.arange(1, len(entered) + 1)
         value, low, high = estimates.mean(entered.sum(), entered @ (2 * fight - 1), campaigns, len(entered))
         curve = estimates.chance_bounds(survivors, campaigns).T.tolist()
-        return cls(
-            Estimate(value, max(1, low), min(len(entered), high)), tuple(Estimate(*point) for point in curve)
-        )
+        return cls(Estimate(value, max(1, low), min(len(entered), high)), tuple(Estimate(*point) for point in curve))

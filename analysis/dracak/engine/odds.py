@@ -37,9 +37,7 @@ class Group:
     def leads_to(self) -> Floats:
         """The chance of each branch (columns), given each event (rows)."""
         shape = (len(self.menu.events), len(self.branches))
-        return np.bincount(self.event * shape[1] + self.branch, self.share, shape[0] * shape[1]).reshape(
-            shape
-        )  # type: ignore[return-value]
+        return np.bincount(self.event * shape[1] + self.branch, self.share, shape[0] * shape[1]).reshape(shape)  # type: ignore[return-value]
 
     @cached_property
     def tallies(self) -> Floats:
@@ -93,8 +91,7 @@ class Odds:
 
     def successor_places(self, group: Group) -> Ints:
         """Turns by branches: where the graph keeps each successor."""
-        places: Ints = self.first_successor[group.turns, None] + group.branches
-        return places
+        return self.first_successor[group.turns, None] + group.branches
 
     def chain(self) -> tuple["csr_array", Floats]:
         """The transition matrix, and the mean of each tally (columns) in each state's exchange."""

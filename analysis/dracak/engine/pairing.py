@@ -38,9 +38,7 @@ class PairKernel:
         self._harm_words = standing[first] & ~self._low
         self._harm_of_cell = np.zeros(len(cast.after_hit), np.int64)
         self._harm_of_cell[cells] = np.arange(len(cells))
-        self._harms_of_kind = [
-            np.arange(*bounds) for bounds in pairwise(np.searchsorted(cells, cast.first_cells))
-        ]
+        self._harms_of_kind = [np.arange(*bounds) for bounds in pairwise(np.searchsorted(cells, cast.first_cells))]
         self._sights = len(cells) << self._harm_shift - SIGHT_SHIFT
         hero_sights = self._harms_of_kind[len(cast.heroes)][0] << self._harm_shift - SIGHT_SHIFT
         self._handles = np.zeros(hero_sights * self._sights * len(Cue), np.uint32)
@@ -52,8 +50,7 @@ class PairKernel:
         return short.astype(np.int16)
 
     def _whole(self, short: Array) -> Ints:
-        words: Ints = self._harm_words[short >> self._harm_shift] | short & self._low
-        return words
+        return self._harm_words[short >> self._harm_shift] | short & self._low
 
     def _keys(self, hero: Array, foe: Array, cue: Array | int) -> Array:
         key = (hero >> SIGHT_SHIFT).astype(np.int32)
@@ -64,9 +61,7 @@ class PairKernel:
         key += foe
         return key
 
-    def exchange(
-        self, words: Array, meeting: Meeting, stream: np.random.BitGenerator, cards: Scorecards
-    ) -> Landed:
+    def exchange(self, words: Array, meeting: Meeting, stream: np.random.BitGenerator, cards: Scorecards) -> Landed:
         keys = self._keys(meeting.hero_words, meeting.foe_words, meeting.cue)
         handles = self._handles.take(keys)
         if not handles.min():
@@ -102,18 +97,14 @@ class PairKernel:
         for row, harm in zip((hero[at], foe[at]), harms, strict=True):
             columns[row, place] = self._harm_words[harm] | columns[row, place] & self._low
         pair = columns[hero[at], place], columns[foe[at], place]
-        rows = tables.rows_for(
-            columns, Meeting(place, hero[at], foe[at], cue[at], meeting.round_number, *pair)
-        )
+        rows = tables.rows_for(columns, Meeting(place, hero[at], foe[at], cue[at], meeting.round_number, *pair))
 
         first = tables.first_outcome.all[rows]
         counts = tables.first_outcome.all[rows + 1] - first
         owner, outcomes = runs(first, counts)
-        hero_after, foe_after = map(
-            self.stored, land(cast, pair[0][owner], pair[1][owner], tables.changes, outcomes)
-        )
+        hero_after, foe_after = map(self.stored, land(cast, pair[0][owner], pair[1][owner], tables.changes, outcomes))
         handles = self._alias.add(tables.chance.all[outcomes], offsets(counts), len(self._outcome))
-        self._handles[self._keys(*map(self.stored, pair), cue[at].astype(np.int16))] = handles
+        self._handles[self._keys(self.stored(pair[0]), self.stored(pair[1]), cue[at].astype(np.int16))] = handles
         self._outcome.add(outcomes)
         self._after.add(foe_after.astype(np.int32) << 16 | hero_after)
         self._tallies.add(tables.tallies.all[:, outcomes])

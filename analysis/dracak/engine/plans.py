@@ -28,7 +28,7 @@ def plan_table(odds: Odds, visits: Floats) -> pd.DataFrame:
     weights = visits[odds.state] * odds.turn_chance
     frames = [_rows(odds, group, weights[group.turns]) for group in odds.groups if weights[group.turns].any()]
     table = pd.concat(frames, ignore_index=True)
-    picks = [column for column in table if column not in (*SITUATION, "visits")]
+    picks = [str(column) for column in table if column not in (*SITUATION, "visits")]
     table[picks] = table[picks].fillna("")
     summed = table.groupby([*SITUATION, *picks], sort=False)["visits"].sum().reset_index()
     return summed.sort_values("visits", ascending=False, kind="stable", ignore_index=True)
@@ -44,9 +44,7 @@ def _rows(odds: Odds, group: Group, weights: Floats) -> pd.DataFrame:
     leaders, which = distinct(column_keys(possible.T.astype(np.int64), row_salts(possible.shape[1])))
     names = cast.names
     picks = [
-        _picks(
-            [event for event, can in zip(group.menu.events, possible[at], strict=True) if can], names, hero
-        )
+        _picks([event for event, can in zip(group.menu.events, possible[at], strict=True) if can], names, hero)
         for at in leaders
     ]
 
@@ -72,9 +70,7 @@ def _rows(odds: Odds, group: Group, weights: Floats) -> pd.DataFrame:
         "round": graph.round_number[state] + 1,
         "visits": weights[met],
     }
-    return pd.concat(
-        [pd.DataFrame(situation), pd.DataFrame(picks).iloc[which].reset_index(drop=True)], axis=1
-    )
+    return pd.concat([pd.DataFrame(situation), pd.DataFrame(picks).iloc[which].reset_index(drop=True)], axis=1)
 
 
 def _picks(events: list[Event], names: list[str], hero: int) -> dict[str, str]:

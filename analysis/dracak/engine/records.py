@@ -15,9 +15,13 @@ class Finished(NamedTuple):
     """Fights of one block, in any order."""
 
     fight: Array
-    tallies: Ints
+    tallies: Array
     ending: Array
-    hero_is_out: Bools
+    hero_is_out: Array
+
+    @classmethod
+    def joined(cls, parts: Iterable["Finished"]) -> "Finished":
+        return cls(*(np.concatenate(same, axis=-1) for same in zip(*parts, strict=True)))
 
     def where(self, chosen: Array) -> "Finished":
         return Finished(*(part[..., chosen] for part in self))
@@ -66,17 +70,7 @@ class Steps(NamedTuple):
         before = graph.words[hero, state], graph.words[foe, state]
         after = land(graph.cast, *before, tables.changes, outcome)
         dealt, taken = tables.strengths(outcome)
-        return cls(
-            fight,
-            graph.opens_round[state],
-            hero,
-            foe,
-            tables.event.all[outcome],
-            dealt,
-            taken,
-            *before,
-            *after,
-        )
+        return cls(fight, graph.opens_round[state], hero, foe, tables.event.all[outcome], dealt, taken, *before, *after)
 
 
 class Sampler(Protocol):

@@ -66,11 +66,7 @@ class Replay:
             "taken": sum(exchange.taken for exchange in self.exchanges),
             "complications": sum(len(event.complications) for event in events),
             "steps": [
-                {
-                    "round": step.round,
-                    "hero": step.hero[0].name,
-                    "foe": step.foe[0].name if step.foe else None,
-                }
+                {"round": step.round, "hero": step.hero[0].name, "foe": step.foe[0].name if step.foe else None}
                 | step.event.story._asdict()
                 | {"ally": step.ally, "natural": step.natural, "dealt": step.dealt, "taken": step.taken}
                 | {"beats": [{"kind": beat.kind, "name": beat.name} for beat in step.event.story.beats]}
@@ -88,28 +84,16 @@ def replay_of(run: Run, fight: int) -> Replay:
     tables, steps = run.steps(only)
     dice = np.random.Generator(blocks.stream(run.seed, blocks.DICE, fight))
     exchanges, round_number = [], 0
-    for _, opens_round, hero, foe, number, dealt, taken, *words in zip(
-        *(part.tolist() for part in steps), strict=True
-    ):
+    for _, opens_round, hero, foe, number, dealt, taken, *words in zip(*(part.tolist() for part in steps), strict=True):
         event, round_number = tables.events[number], round_number + opens_round
         story, natural = event.story, None
         if story.band:
             rules = cast.rules[hero]
-            fitting = {
-                n: c
-                for n, c in rules.dice.chances().items()
-                if band_of(rules, n, story.modifier) == story.band
-            }
-            natural = int(
-                dice.choice(list(fitting), p=np.array(list(fitting.values())) / sum(fitting.values()))
-            )
+            fitting = {n: c for n, c in rules.dice.chances().items() if band_of(rules, n, story.modifier) == story.band}
+            natural = int(dice.choice(list(fitting), p=np.array(list(fitting.values())) / sum(fitting.values())))
         ally = None if story.ally is None else cast.names[hero if story.ally == SELF else story.ally]
         heroes = _standing(cast, hero, words[0]), _standing(cast, hero, words[2])
-        foes = (
-            (_standing(cast, foe, words[1]), _standing(cast, foe, words[3]))
-            if foe < cast.danger_row
-            else None
-        )
+        foes = (_standing(cast, foe, words[1]), _standing(cast, foe, words[3])) if foe < cast.danger_row else None
         exchanges.append(Exchange(round_number, event, natural, ally, dealt, taken, heroes, foes))
     return Replay(run.scenario, run.seed, fight, tuple(exchanges), Ending(int(run.finished(only).ending[0])))
 

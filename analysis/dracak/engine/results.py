@@ -99,22 +99,14 @@ class Result:
 
     hits = _table("hits", "The share of hits dealt, and of hits taken, that have each strength.")
     dealt_vs_taken = _table("dealt_vs_taken", "The chance of each pair of total ZÁSAH in one fight.")
-    complications = _table(
-        "complications", "NEPŘÍJEMNOST per fight and per exchange, by move, kind and choice."
-    )
-    complication_counts = _table(
-        "complication_counts", "The chance of each number of NEPŘÍJEMNOST in one fight."
-    )
+    complications = _table("complications", "NEPŘÍJEMNOST per fight and per exchange, by move, kind and choice.")
+    complication_counts = _table("complication_counts", "The chance of each number of NEPŘÍJEMNOST in one fight.")
     lengths = _table("lengths", "The chance of each length in exchanges.")
     rounds = _table("rounds", "The chance of each length in rounds.")
     outs = _table("outs", "The chance that each combatant stops standing, by cause.")
     positions = _table("positions", "The share of exchanges begun in each pair of positions.")
-    transitions = _table(
-        "transitions", "From each pair of positions, the chance of each pair after an exchange."
-    )
-    sequences = _table(
-        "sequences", "Each hero's most common sequences of hero/foe positions. Simulation only."
-    )
+    transitions = _table("transitions", "From each pair of positions, the chance of each pair after an exchange.")
+    sequences = _table("sequences", "Each hero's most common sequences of hero/foe positions. Simulation only.")
     survival = _table("survival", "The chance that no hero has been out after so many fights.")
     plan = _table("plan", "What is picked in each situation that the fight reaches. Exact results only.")
 
@@ -123,25 +115,21 @@ class Result:
         if self.seed is None:
             raise InputError("an exact result has no single fights; use simulate for those")
         if self.versions != Versions():
-            raise InputError(
-                "this result was saved by a version that drew its fights differently; simulate it again"
-            )
+            raise InputError("this result was saved by a version that drew its fights differently; simulate it again")
         return Run(self.scenario, self.seed)
 
     def fight_rows(self, count: int | None = None) -> "DataFrame":
         """One row for each fight of the run, or for its first `count`."""
-        from pandas import Categorical, DataFrame
+        from pandas import Categorical, DataFrame, Index
 
         run, fights = self._run, self.fights or 0
-        count = argument(
-            "rows of fights", min(fights, count) if count is not None else fights, 1, limits.FIGHT_ROWS
-        )
+        count = argument("rows of fights", min(fights, count) if count is not None else fights, 1, limits.FIGHT_ROWS)
         finished = run.finished(range(count))
         outcome = np.array([list(OUTCOMES).index(outcome_of(ending)) for ending in Ending])
         return DataFrame(
             {
                 "fight": finished.fight + 1,
-                "outcome": Categorical.from_codes(outcome[finished.ending], list(OUTCOMES)),
+                "outcome": Categorical.from_codes(outcome[finished.ending], Index(list(OUTCOMES))),
                 "hero_out": finished.hero_is_out,
                 **dict(zip(TALLIES, finished.tallies, strict=True)),
             }

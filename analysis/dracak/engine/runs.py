@@ -27,9 +27,7 @@ _MOST_WORDS = 1 << 22
 
 
 def _stepping_blocks(cast: Cast) -> blocks.Blocks:
-    return blocks.Blocks(
-        min(_STEPPING_BLOCK << (len(cast.combatants) > 2), _MOST_WORDS >> cast.rows.bit_length())
-    )
+    return blocks.Blocks(min(_STEPPING_BLOCK << (len(cast.combatants) > 2), _MOST_WORDS >> cast.rows.bit_length()))
 
 
 class Run:
@@ -86,9 +84,7 @@ class Run:
         return _stepping_blocks(self.cast)
 
     def _play(self, block: int) -> list[Finished | Lumped]:
-        return self._sampler(block).play(
-            blocks.stream(self.seed, blocks.FIGHTS, block), self._blocks.size(block)
-        )
+        return self._sampler(block).play(blocks.stream(self.seed, blocks.FIGHTS, block), self._blocks.size(block))
 
     def _block_totals(self, fights: int, block: int) -> Totals:
         first, stop = self._blocks.start(block), self._blocks.start(block + 1)
@@ -110,7 +106,7 @@ class Run:
             for played in self._play(block):
                 part = played.spelled_out() if isinstance(played, Lumped) else played
                 parts.append(part._replace(fight=part.fight + self._blocks.start(block)))
-        every = Finished(*(np.concatenate(same, axis=-1) for same in zip(*parts, strict=True)))
+        every = Finished.joined(parts)
         first = self._blocks.start(self._blocks.holding(fights.start))
         order = np.empty(len(every.fight), np.int64)
         order[every.fight - first] = np.arange(len(order))
@@ -150,9 +146,7 @@ class Run:
         """After each block: how many campaigns have been run, and how many of them outlasted each fight."""
         count = self._campaign_blocks.holding(campaigns - 1) + 1
         done, survivors = 0, np.zeros(1, np.int64)
-        with closing(
-            in_order(partial(self._block_survivors, campaigns), range(count), workers)
-        ) as each_block:
+        with closing(in_order(partial(self._block_survivors, campaigns), range(count), workers)) as each_block:
             for size, more in each_block:
                 done, survivors = done + size, survivors + more
                 yield done, survivors

@@ -34,17 +34,13 @@ def conceivable_states(cast: Cast) -> int:
     """A quick guess at the size of a fight, usually too high: every harm with every position."""
     kinds = [cast.kinds[kind] for kind in cast.kind_of_row]
     positions = (kind.position_range[1] - kind.position_range[0] + 1 for kind in kinds)
-    return (
-        prod(cast.tracks[kind].states for kind in cast.kind_of_row) * prod(positions) * 2 ** len(cast.heroes)
-    )
+    return prod(cast.tracks[kind].states for kind in cast.kind_of_row) * prod(positions) * 2 ** len(cast.heroes)
 
 
 def _whole_table_budget(casts: list[Cast]) -> Budget | None:
     if casts[0].needs_plan:
         return FULL_BUDGET
-    return (
-        _WHOLE_TABLE if all(conceivable_states(cast) <= 5 * _WHOLE_TABLE.states for cast in casts) else None
-    )
+    return _WHOLE_TABLE if all(conceivable_states(cast) <= 5 * _WHOLE_TABLE.states for cast in casts) else None
 
 
 def fight_sampler(cast: Cast) -> Sampler:
@@ -108,9 +104,7 @@ class _SteppingLeg:
 
     def survivors(self, stream: np.random.BitGenerator, carried: Ints) -> Ints:
         stops = self._sampler.play_from(stream, recovery.start(self._cast, carried))
-        heroes = [
-            columns(words[self._cast.hero_rows], (~ended.hero_is_out).nonzero()[0]) for ended, words in stops
-        ]
+        heroes = [columns(words[self._cast.hero_rows], (~ended.hero_is_out).nonzero()[0]) for ended, words in stops]
         return recovery.recovered(self._cast, self._campaign, np.concatenate(heroes, axis=1))
 
 
@@ -136,9 +130,7 @@ class CampaignSampler:
             else:
                 met = chooser.choice(len(chances), carried.shape[-1], p=chances)
                 legs = ((leg, carried[..., met == number]) for number, leg in enumerate(self._legs))
-                carried = np.concatenate(
-                    [leg.survivors(stream, part) for leg, part in legs if part.size], axis=-1
-                )
+                carried = np.concatenate([leg.survivors(stream, part) for leg, part in legs if part.size], axis=-1)
             survivors[fight] = carried.shape[-1]
             if not survivors[fight]:
                 break

@@ -53,13 +53,10 @@ class _Saved(_Strict):
     @model_validator(mode="after")
     def _is_whole(self) -> "_Saved":
         curves = (
-            [self.campaign.survival, self.campaign.survival_low, self.campaign.survival_high]
-            if self.campaign
-            else []
+            [self.campaign.survival, self.campaign.survival_low, self.campaign.survival_high] if self.campaign else []
         )
-        ragged = any(
-            len(set(map(len, table))) > 1 for table in (curves, *(t.values() for t in self.tables.values()))
-        )
+        columns: list[list[list[Any]]] = [curves, *(list(table.values()) for table in self.tables.values())]
+        ragged = any(len({len(column) for column in table}) > 1 for table in columns)
         known = {*OUTCOMES, "hero_out", *TALLIES} <= self.metrics.keys() <= set(METRICS)
         if ragged or not known or self.tables.keys() - TABLES or self.examples.keys() - EXAMPLES:
             raise ValueError("the saved result is damaged; save it again")
@@ -80,9 +77,7 @@ def save_result(result: Result, path: PathLike) -> Path:
     saved = result.to_dict() | {"sample_size": result.sample_size, "tables": tables}
     content = json.dumps(saved, ensure_ascii=False).encode()
     if len(content) > limits.RESULT_BYTES:
-        raise InputError(
-            f"{path}: the tables are past the limit of {limits.RESULT_BYTES} bytes; save a simulation"
-        )
+        raise InputError(f"{path}: the tables are past the limit of {limits.RESULT_BYTES} bytes; save a simulation")
     return write_whole(path, content)
 
 
@@ -94,9 +89,7 @@ def open_result(path: PathLike) -> Result:
     except (ValueError, RecursionError) as error:
         raise InputError(f"{source}: this is not a saved result ({error}); save it again") from None
     if not isinstance(data, dict) or data.get("format") != RESULT_FORMAT:
-        raise InputError(
-            f"{source}: format: not a saved result of format {RESULT_FORMAT}; is it from a newer dracak?"
-        )
+        raise InputError(f"{source}: format: not a saved result of format {RESULT_FORMAT}; is it from a newer dracak?")
     with explained(source):
         saved = _Saved.model_validate(data)
     campaign = None

@@ -82,9 +82,7 @@ class Scorecards:
     def add(self, packing: Packing, table: Ints, entries: Ints, lanes: Lanes, exchanges: int) -> None:
         """Adds columns `entries` of a packed table, each worth up to so many exchanges, to fights `lanes`."""
         if exchanges > self._room or packing != self._packing:
-            self._spilled = (
-                None if self._packing == NOTHING_YET and self._spilled is None else self.read(slice(None))
-            )
+            self._spilled = None if self._packing == NOTHING_YET and self._spilled is None else self.read(slice(None))
             self._packing, self._room = packing, packing.span
             self._packed = np.zeros((packing.words, self._packed.shape[1]), np.int64)
         self._room -= exchanges

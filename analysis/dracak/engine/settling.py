@@ -57,9 +57,7 @@ def campaign_stages(casts: list[Cast], campaign: Campaign, budget: Budget) -> li
             known = len(graph)
             start.append(graph.explore(recovery.start(graph.cast, fresh)))
             alive = (~graph.hero_is_out[known:]).nonzero()[0]
-            carried = recovery.recovered(
-                graph.cast, campaign, graph.words[graph.cast.hero_rows, alive + known]
-            )
+            carried = recovery.recovered(graph.cast, campaign, graph.words[graph.cast.hero_rows, alive + known])
             condition.append(np.full(len(graph) - known, -1))
             condition[-1][alive], new = index.number(column_keys(carried, salts))
             found.append(carried[:, new])

@@ -42,9 +42,7 @@ class SteppingSampler:
         block = _Block(self._kernel, stream, self._fresh(fights), watched)
         unfinished = len(watched)
         for finished, _ in block.run():
-            unfinished -= np.count_nonzero(
-                (finished.fight >= watched.start) & (finished.fight < watched.stop)
-            )
+            unfinished -= int(np.sum((finished.fight >= watched.start) & (finished.fight < watched.stop)))
             if not unfinished:
                 break
         return Steps.joined(block.steps)
@@ -53,9 +51,7 @@ class SteppingSampler:
 class _Block:
     """A *lane* is a column of `words`. Lanes whose fight is over stay until enough of them are."""
 
-    def __init__(
-        self, kernel: Kernel, stream: np.random.BitGenerator, words: Array, watched: range | None
-    ) -> None:
+    def __init__(self, kernel: Kernel, stream: np.random.BitGenerator, words: Array, watched: range | None) -> None:
         self.kernel, self.stream = kernel, stream
         self.cast, self.rounds = kernel.tables.cast, kernel.tables.rounds
         self.words, self.standing = words, self.rounds.standing(words)
@@ -78,9 +74,7 @@ class _Block:
                 if not going:
                     return
                 self._keep(self.going.nonzero()[0])
-            self.rounds.open(
-                self.words, round_number, lambda word: int(self.kernel.stored(np.array([word]))[0])
-            )
+            self.rounds.open(self.words, round_number, lambda word: int(self.kernel.stored(np.array([word]))[0]))
             for slot in self.rounds.slots(round_number):
                 due = self.rounds.due(slot, self.words, self.standing) & self.going
                 if slots_run >= most:
@@ -98,9 +92,7 @@ class _Block:
         ending = self.rounds.ending(words)
         if expiry:
             ending[self.going] = expiry
-        return Finished(
-            self.fights.take(lanes), self.cards.read(lanes), ending, self.rounds.hero_is_out(words)
-        ), words
+        return Finished(self.fights.take(lanes), self.cards.read(lanes), ending, self.rounds.hero_is_out(words)), words
 
     def _keep(self, lanes: Ints) -> None:
         self.words = columns(self.words, lanes)
@@ -113,9 +105,7 @@ class _Block:
         hero, foe, cue = self._who(slot, lanes)
         hero_line, hero_place = self._place(hero, lanes)
         foe_line, foe_place = self._place(foe, lanes)
-        meeting = Meeting(
-            lanes, hero, foe, cue, round_number, _at(hero_line, hero_place), _at(foe_line, foe_place)
-        )
+        meeting = Meeting(lanes, hero, foe, cue, round_number, _at(hero_line, hero_place), _at(foe_line, foe_place))
         landed = self.kernel.exchange(self.words, meeting, self.stream, self.cards)
         if self.watched:
             self._record(meeting, landed)
@@ -160,9 +150,7 @@ class _Block:
             fights = fights[seen]
             opens_round = self.last_round_seen[fights - self.watched.start] != meeting.round_number
             self.last_round_seen[fights - self.watched.start] = meeting.round_number
-            hero, foe = (
-                np.broadcast_to(_each(row, seen), len(seen)).astype(np.int64) for row in meeting[1:3]
-            )
+            hero, foe = (np.broadcast_to(_each(row, seen), len(seen)).astype(np.int64) for row in meeting[1:3])
             self.steps.append(landed.tell(seen).as_steps(fights, opens_round, hero, foe))
 
 

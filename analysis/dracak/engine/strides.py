@@ -55,15 +55,11 @@ class Stride:
         self.bounds = offsets(self.counts)
 
     @classmethod
-    def single(
-        cls, odds: Odds, tallies_of: Callable[[Edges], Ints], reachable: Bools | None = None
-    ) -> "Stride":
+    def single(cls, odds: Odds, tallies_of: Callable[[Edges], Ints], reachable: Bools | None = None) -> "Stride":
         def ways_of() -> Iterator[Ways]:
             for edges in odds.edges(reachable):
                 tallies = tallies_of(edges)
-                yield Ways(
-                    odds.state[edges.turn], edges.successor, tallies, edges.chance, edges.turn, edges.outcome
-                )
+                yield Ways(odds.state[edges.turn], edges.successor, tallies, edges.chance, edges.turn, edges.outcome)
             resting = (odds.first_turn[1:] == odds.first_turn[:-1]).nonzero()[0]
             nothing, nowhere = np.zeros((len(tallies), len(resting)), np.int64), np.full(len(resting), -1)
             yield Ways(resting, resting, nothing, np.ones(len(resting)), nowhere, nowhere)
@@ -85,9 +81,8 @@ class Stride:
 
     def then(self, other: "Stride", sources: int | None = None) -> "Stride":
         """This stride followed by `other`, for the first so many states only if `sources` is given."""
-        own = [
-            part[..., : self.bounds[sources or -1]]
-            for part in (self.source, self.target, self.tallies, self.chance)
+        own: list[Array] = [
+            part[..., : self.bounds[sources or -1]] for part in (self.source, self.target, self.tallies, self.chance)
         ]
         return Stride(lambda: other.ways_on(*own), sources or len(self.counts), (self, other))
 
@@ -95,9 +90,7 @@ class Stride:
     def _alias(self) -> tuple[Alias, Array]:
         alias = Alias()
         parts = pieces(self.counts, _PIECE)
-        return alias, np.concatenate(
-            [alias.add(self.chance, self.bounds[p.start : p.stop + 1]) for p in parts]
-        )
+        return alias, np.concatenate([alias.add(self.chance, self.bounds[p.start : p.stop + 1]) for p in parts])
 
     def draw(self, states: Ints, stream: np.random.BitGenerator) -> Ints:
         alias, handles = self._alias
@@ -124,12 +117,8 @@ class Stride:
         cumulative = np.cumsum((chance / np.bincount(number, chance)[number])[order])
         bounds = offsets(np.bincount(number))
         uniform = (luck >> 11 & (1 << 53) - 1) * 2.0**-53
-        way = order[
-            np.clip(np.searchsorted(cumulative, wanted + uniform), bounds[wanted], bounds[wanted + 1] - 1)
-        ]
+        way = order[np.clip(np.searchsorted(cumulative, wanted + uniform), bounds[wanted], bounds[wanted + 1] - 1)]
         if not self.parts:
             return [(first[way], second[way])]
         early, late = self.parts
-        return early.exchanges_within(first[way], key_of(luck, 1)) + late.exchanges_within(
-            second[way], key_of(luck, 2)
-        )
+        return early.exchanges_within(first[way], key_of(luck, 1)) + late.exchanges_within(second[way], key_of(luck, 2))

@@ -40,12 +40,7 @@ class Strider:
     """Walks fights from given states. Without `keep_tallies`, more ways merge and strides get longer."""
 
     def __init__(
-        self,
-        odds: Odds,
-        starts: Ints,
-        keep_tallies: bool,
-        most_ways: int = QUICK_WAYS,
-        window: Window | None = None,
+        self, odds: Odds, starts: Ints, keep_tallies: bool, most_ways: int = QUICK_WAYS, window: Window | None = None
     ) -> None:
         self.odds, self.window, graph = odds, window, odds.graph
         self.most_exchanges = graph.cast.scenario.max_exchanges
@@ -54,9 +49,7 @@ class Strider:
         self.packing = Packing.for_at_most(tallies.max(axis=1).tolist())
         packed = self.packing.pack(tallies)
         self.strides = [Stride.single(odds, lambda edges: packed[:, edges.outcome], _reachable(odds, starts))]
-        while (
-            2 * (last := self.strides[-1]).exchanges <= self.longest and last.cost_of_then(last) <= most_ways
-        ):
+        while 2 * (last := self.strides[-1]).exchanges <= self.longest and last.cost_of_then(last) <= most_ways:
             self.strides.append(last.then(last))
         self.ending, self.hero_is_out = graph.ending.astype(np.uint8), graph.hero_is_out
         self.is_over: Bools = self.ending != Ending.UNFINISHED
@@ -72,9 +65,7 @@ class Strider:
     ) -> Iterator[tuple[Array, Ints, Ints]]:
         """Yields fights as they stop, with their last states and tallies. `done` exchanges lie behind them."""
         window = self.window
-        reserves = np.repeat(
-            (window.reserves if window else np.empty(0)).astype(np.int32)[:, None], len(states), 1
-        )
+        reserves = np.repeat((window.reserves if window else np.empty(0)).astype(np.int32)[:, None], len(states), 1)
         while len(states) and done < self.most_exchanges:
             stride = next(s for s in reversed(self.strides) if done + s.exchanges <= self.most_exchanges)
             entries = stride.draw(window.topped_up(states, reserves) if window else states, stream)
@@ -103,8 +94,7 @@ class StridingSampler:
         opening = strider.strides[-1]
         for stride in reversed(strider.strides):
             while (
-                opening.exchanges + stride.exchanges <= strider.longest
-                and opening.cost_of_then(stride, 1) <= most_ways
+                opening.exchanges + stride.exchanges <= strider.longest and opening.cost_of_then(stride, 1) <= most_ways
             ):
                 opening = opening.then(stride, 1)
         self._opening = opening
@@ -118,9 +108,7 @@ class StridingSampler:
         return self._strider.odds.graph.tables
 
     def _finished(self, fights: Array, states: Ints, tallies: Ints) -> Finished:
-        return Finished(
-            fights, tallies, self._strider.ending.take(states), self._strider.hero_is_out.take(states)
-        )
+        return Finished(fights, tallies, self._strider.ending.take(states), self._strider.hero_is_out.take(states))
 
     def play(
         self, stream: np.random.BitGenerator, fights: int, watcher: Watcher | None = None
@@ -128,9 +116,7 @@ class StridingSampler:
         strider, opening = self._strider, self._opening
         first, is_over = np.empty(fights, np.int64), np.empty(fights, bool)
         for at in range(0, fights, _IN_CACHE):
-            first[at : at + _IN_CACHE] = part = opening.draw_from_the_start(
-                min(_IN_CACHE, fights - at), stream
-            )
+            first[at : at + _IN_CACHE] = part = opening.draw_from_the_start(min(_IN_CACHE, fights - at), stream)
             is_over[at : at + _IN_CACHE] = self._is_over.take(part)
         if watcher:
             watcher(opening, first, np.arange(fights))
@@ -140,9 +126,7 @@ class StridingSampler:
             entries = first.take(some := going[at : at + _IN_CACHE])
             cards = Scorecards(len(some), strider.packing)
             cards.add(strider.packing, opening.tallies, entries, slice(None), opening.exchanges)
-            stops = strider.walk(
-                stream, some, opening.target.take(entries), cards, opening.exchanges, watcher
-            )
+            stops = strider.walk(stream, some, opening.target.take(entries), cards, opening.exchanges, watcher)
             played += [self._finished(*stop) for stop in stops]
         return played
 
@@ -153,9 +137,7 @@ class StridingSampler:
         def watcher(stride: Stride, entries: Ints, numbers: Array) -> None:
             seen = slice(*np.searchsorted(numbers, [watched.start, watched.stop]))
             if len(numbers := numbers[seen]):
-                draws.setdefault(stride, []).append(
-                    np.array([numbers, so_far[numbers - watched.start], entries[seen]])
-                )
+                draws.setdefault(stride, []).append(np.array([numbers, so_far[numbers - watched.start], entries[seen]]))
                 so_far[numbers - watched.start] += stride.exchanges
 
         self.play(stream, fights, watcher)

@@ -134,18 +134,14 @@ class Tables:
         return rows
 
     def _refuse(self, limit: int) -> None:
-        message = (
-            f"the heroes meet more than the limit of {limit} different situations; let it read fewer things"
-        )
+        message = f"the heroes meet more than the limit of {limit} different situations; let it read fewer things"
         raise InputError.at(self.cast.scenario.source, [("policy", message)])
 
     def _fill(self, words: Ints, meeting: Meeting, new: Ints) -> Ints:
         if not len(new):
             return new
         lanes = new if isinstance(meeting.lanes, slice) else meeting.lanes[new]
-        facts = [
-            part[new].tolist() if isinstance(part, np.ndarray) else [part] * len(new) for part in meeting[1:5]
-        ]
+        facts = [part[new].tolist() if isinstance(part, np.ndarray) else [part] * len(new) for part in meeting[1:5]]
         known = len(self.rows)
         numbers = []
         for column, hero, foe, cue, round_number in zip(words[:, lanes].T.tolist(), *facts, strict=True):

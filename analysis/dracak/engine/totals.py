@@ -54,9 +54,7 @@ class Totals:
         totals = cls()
         parts = [part for part in played if isinstance(part, Finished)]
         small = [part for part in parts if len(part.fight) < 2048]
-        merged = (
-            [Finished(*(np.concatenate(same, axis=-1) for same in zip(*small, strict=True)))] if small else []
-        )
+        merged = [Finished.joined(small)] if small else []
         for part in [*(part for part in parts if len(part.fight) >= 2048), *merged]:
             totals += cls._of_each(part if kept is None else part.where(part.fight < kept), first)
         for lumped in played:
@@ -99,18 +97,14 @@ class Totals:
 
     def metrics(self, cast: Cast) -> dict[str, Estimate]:
         fights = self.fights
-        seen = {
-            name: sum(self.endings[e] for e in endings) for name, endings in endings_reported(cast).items()
-        }
+        seen = {name: sum(self.endings[e] for e in endings) for name, endings in endings_reported(cast).items()}
         found = {
             name: estimates.chance(n, fights)
             for name, n in (seen | {"hero_out": self.hero_out, "flawless": self.flawless}).items()
         }
         strongest = max(kind.weapon.highest for kind in cast.kinds)
         for name, total, squares in zip(TALLIES, self.sums, self.squares, strict=True):
-            found[name] = estimates.mean(
-                total, squares, fights, strongest if name in ("dealt", "taken") else 1
-            )
+            found[name] = estimates.mean(total, squares, fights, strongest if name in ("dealt", "taken") else 1)
         return found
 
     def examples(self) -> dict[str, int]:

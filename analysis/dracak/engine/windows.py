@@ -22,9 +22,7 @@ class Window:
     @staticmethod
     def fits(cast: Cast) -> bool:
         """A plain duel of pools, in which no rule or policy reads harm."""
-        is_plain = len(cast.kinds) == len(cast.combatants) == 2 and not (
-            cast.scene.script or cast.scene.objective
-        )
+        is_plain = len(cast.kinds) == len(cast.combatants) == 2 and not (cast.scene.script or cast.scene.objective)
         are_pools = all(isinstance(track.member, Pool) and track.members == 1 for track in cast.tracks)
         return is_plain and are_pools and cast.sight_end == cast.layout.end + 1
 
@@ -46,19 +44,15 @@ class Window:
         harm = (words >> CELL_SHIFT) - (cast.first_cells[:2] + self.reserves)[:, None]
         self._harm = (harm * ~is_over).astype(np.int32)
         postures = distinct(key_of(np.where(is_over, -np.arange(len(is_over)), self._postures(words))))[1]
-        self._place = ((postures * self._widths[0] + self._harm[0]) * self._widths[1] + self._harm[1]).astype(
-            np.int32
-        )
+        self._place = ((postures * self._widths[0] + self._harm[0]) * self._widths[1] + self._harm[1]).astype(np.int32)
         self._state_at = np.zeros(self._place.max() + 1, np.int64)
         self._state_at[self._place] = np.arange(len(self._place))
 
     def _postures(self, words: Ints) -> Ints:
-        postures: Ints = (words[0] & BELOW_CELL) << 24 | words[1] & (1 << 24) - 1
-        return postures
+        return (words[0] & BELOW_CELL) << 24 | words[1] & (1 << 24) - 1
 
     def _with_harm(self, words: Array, side: int, harm: Array | int) -> Array:
-        changed: Array = words & BELOW_CELL | self._cast.first_cells[side] + harm << CELL_SHIFT
-        return changed
+        return words & BELOW_CELL | self._cast.first_cells[side] + harm << CELL_SHIFT
 
     def _explored(self, graph: Graph) -> Graph:
         """Every harm within the window, with every pair of postures that the duel can reach."""

@@ -41,10 +41,7 @@ def assumptions(scenario: Scenario) -> list[str]:
         ]
     else:
         found.append(
-            _(
-                "The GM is {style}: this bounds the chance to win, and no other figure.",
-                style=term("gm", gm.style),
-            )
+            _("The GM is {style}: this bounds the chance to win, and no other figure.", style=term("gm", gm.style))
         )
     if any(combatant.wounds for combatant in everyone):
         found.append(
@@ -59,12 +56,11 @@ def assumptions(scenario: Scenario) -> list[str]:
     if sum(combatant.count for combatant in everyone) > 2 and scene.foes:
         found.append(
             _(
-                "Rounds are strict, and all heroes attack the first foe standing. A foe that nobody engages acts at random."
+                "Rounds are strict, and all heroes attack the first foe standing. "
+                "A foe that nobody engages acts at random."
             )
             if scenario.targeting == "focus"
-            else _(
-                "Rounds are strict, and the heroes spread over the foes. A foe that nobody engages acts at random."
-            )
+            else _("Rounds are strict, and the heroes spread over the foes. A foe that nobody engages acts at random.")
         )
     if scene.foes and not (scene.objective or rules.retreat or any(foe.morale for foe in scene.foes)):
         found.append(_("The fight is about nothing but itself, and goes on until one side is out."))

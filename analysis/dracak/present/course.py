@@ -16,9 +16,7 @@ def copy_notebooks(folder: Path) -> dict[Path, bool]:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise InputError(
-            f"{folder}: cannot be made a folder ({error.strerror}); choose another name"
-        ) from None
+        raise InputError(f"{folder}: cannot be made a folder ({error.strerror}); choose another name") from None
     copied = {}
     for notebook in sorted(next(filter(Path.is_dir, _HOMES)).glob("*.ipynb")):
         target = folder / notebook.name

@@ -40,9 +40,7 @@ def xlsx_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:
         for name, table in sheets.items():
             sheet = book.book.add_worksheet(name)
             # XlsxWriter would still take "{=...}" for an array formula.
-            sheet.add_write_handler(
-                str, lambda sheet, row, column, *cell: sheet.write_string(row, column, *cell)
-            )
+            sheet.add_write_handler(str, lambda sheet, row, column, *cell: sheet.write_string(row, column, *cell))
             table.to_excel(book, sheet_name=name, index=False, freeze_panes=(1, 0))
             if len(table) < 10_000:
                 sheet.autofit()
@@ -61,9 +59,7 @@ def study_json(study: Study) -> str:
     return json.dumps(facts | {"seed": about.seed, "rows": rows})
 
 
-def chart_bytes(
-    draw: Callable[["Axes"], object], ending: str, size: tuple[float, float] | None = None
-) -> bytes:
+def chart_bytes(draw: Callable[["Axes"], object], ending: str, size: tuple[float, float] | None = None) -> bytes:
     from dracak.present.charts.style import rendered
 
     return rendered(draw, ending.lstrip("."), size)

@@ -12,10 +12,7 @@ from dracak.scenario.words import POSITIONS
 
 def narrate(replay: Replay, lang: str) -> str:
     with language(lang):
-        lines = [
-            title_of(replay.scenario),
-            _("Fight {fight} of seed {seed}", fight=replay.fight, seed=replay.seed),
-        ]
+        lines = [title_of(replay.scenario), _("Fight {fight} of seed {seed}", fight=replay.fight, seed=replay.seed)]
         current = 0
         for number, exchange in enumerate(replay.exchanges, 1):
             if exchange.round != current:
@@ -55,7 +52,8 @@ def _course(exchange: Exchange) -> Iterator[str]:
     if story.spent:
         yield _("Spends {mag} MAG.", mag=story.spent)
     if story.move and story.band and exchange.natural is not None:
-        total = f"{exchange.natural} {'-' if story.modifier < 0 else '+'} {abs(story.modifier)} = {exchange.natural + story.modifier}"
+        sign = "-" if story.modifier < 0 else "+"
+        total = f"{exchange.natural} {sign} {abs(story.modifier)} = {exchange.natural + story.modifier}"
         yield f"{term('move', story.move)}: {total}, {term('band', story.band)}."
     elif story.move:
         yield _("No roll: {move}.", move=term("move", story.move))
@@ -76,11 +74,7 @@ def _effects(exchange: Exchange) -> Iterator[str]:
         yield _change(*exchange.foe, exchange.dealt if event.dealt is not None else None, "escaped")
     yield _change(*exchange.hero, exchange.taken if event.taken is not None else None, "withdrew")
     if event.half_steps:
-        yield (
-            _("A step towards the objective.")
-            if event.half_steps > 1
-            else _("Half a step towards the objective.")
-        )
+        yield (_("A step towards the objective.") if event.half_steps > 1 else _("Half a step towards the objective."))
     if event.foe_steps:
         yield _("The foe gains on its own aim.")
     if event.ally_gains and event.ally_gains.bonus:

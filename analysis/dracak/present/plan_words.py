@@ -35,13 +35,13 @@ def _situation(row: dict[str, Any], varying: set[str]) -> str:
         row["bonus"] and _("helped"),
         "cue" in varying and cue.get(row["cue"]),
     ]
-    foe = [
+    foe: list[Any] = [
         row["foe_position"] != "even" and stand[row["foe_position"]],
         row["foe_harm"] and _("harm {harm}", harm=row["foe_harm"]),
         row["pushed"] and _("losing its footing"),
     ]
     foe_name = row["foe"] if "foe" in varying and row["cue"] != "danger" else _("foe") if any(foe) else ""
-    parts = [
+    parts: list[Any] = [
         "round" in varying and _("round {number}", number=row["round"]),
         f"{row['hero']}: " * ("hero" in varying) + ", ".join(filter(None, own)),
         ": ".join(filter(None, (foe_name, ", ".join(filter(None, foe))))),

@@ -33,34 +33,21 @@ def effect_in_words(effect: Effect) -> str:
         {"any": "GM move", "hard": "hard GM move", "none": ""}[effect.gm_move],
     ]
     own = ", ".join(filter(None, parts)) or "nothing more"
-    return "; ".join(
-        [own, *(f"with {key} instead: {effect_in_words(other)}" for key, other in effect.instead.items())]
-    )
+    return "; ".join([own, *(f"with {key} instead: {effect_in_words(other)}" for key, other in effect.instead.items())])
 
 
 def _entries(rules: Rules) -> Iterator[tuple[tuple[str, str], str]]:
     for key, value in rules.model_dump(mode="json", exclude={*TABLES, "bands"}).items():
         yield (
             ("rolls and switches", key),
-            "the attack stat"
-            if value is None
-            else str(value).lower()
-            if isinstance(value, bool)
-            else str(value),
+            "the attack stat" if value is None else str(value).lower() if isinstance(value, bool) else str(value),
         )
     for name, band in rules.bands.items():
         bounds = band.model_dump(exclude_none=True, exclude={"like"})
-        yield (
-            ("bands", name),
-            ", ".join([*(f"{key} {value}" for key, value in bounds.items()), f"like {band.base}"]),
-        )
+        yield (("bands", name), ", ".join([*(f"{key} {value}" for key, value in bounds.items()), f"like {band.base}"]))
     for move, rows in rules.moves.items():
         yield from (((term("move", move), row), effect_in_words(effect)) for row, effect in rows.items())
-    for name, title in (
-        ("options", "options"),
-        ("complications", "NEPŘÍJEMNOST"),
-        ("gm_moves", "hard GM moves"),
-    ):
+    for name, title in (("options", "options"), ("complications", "NEPŘÍJEMNOST"), ("gm_moves", "hard GM moves")):
         yield from (((title, key), effect_in_words(effect)) for key, effect in getattr(rules, name).items())
 
 

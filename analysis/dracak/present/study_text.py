@@ -21,9 +21,7 @@ _SWEEP_METRICS = ("win", "mutual", "hero_out", "exchanges", "complications", "fi
 
 def _estimates(study: pd.DataFrame, metric: str, prefix: str = "", is_difference: bool = False) -> list[str]:
     columns = [prefix, f"{prefix}_low", f"{prefix}_high"] if prefix else list(Estimate._fields)
-    return [
-        figures.estimate(Estimate(*row), metric, is_difference) for row in study[columns].to_numpy().tolist()
-    ]
+    return [figures.estimate(Estimate(*row), metric, is_difference) for row in study[columns].to_numpy().tolist()]
 
 
 def _wide(study: Study, cells: list[str], index: list[str], across: str) -> pd.DataFrame:
@@ -43,9 +41,7 @@ def _compare(study: Study) -> pd.DataFrame:
 
 def _grid(study: Study) -> pd.DataFrame:
     is_tuning = study.about.kind == "tune"
-    metrics = [
-        c for c in study if f"{c}_low" in study and (is_tuning or c in (*_SWEEP_METRICS, study.about.metric))
-    ]
+    metrics = [c for c in study if f"{c}_low" in study and (is_tuning or c in (*_SWEEP_METRICS, study.about.metric))]
     labels = [*study.about.varied, *(["change", "meets"] if is_tuning else [])]
     return study[labels].astype(str).assign(**{str(m): _estimates(study, str(m), str(m)) for m in metrics})
 
@@ -79,15 +75,8 @@ def _exchange(study: Study) -> pd.DataFrame:
             names = [", ".join(policies[place :: len(records)]) for place in range(len(records))]
             for place, row in enumerate(records):
                 rows.append(
-                    {
-                        "move": term("move", str(move)) * (not place),
-                        "policy": names[place],
-                        "stat": f"{row['stat']:+}",
-                    }
-                    | {
-                        band: figures.percent(Estimate.exact(round(row[band], 12)))
-                        for band in study.about.varied
-                    }
+                    {"move": term("move", str(move)) * (not place), "policy": names[place], "stat": f"{row['stat']:+}"}
+                    | {band: figures.percent(Estimate.exact(round(row[band], 12))) for band in study.about.varied}
                     | dict(
                         zip(
                             ("dealt", "taken", "NEPŘÍJEMNOST"),
@@ -106,9 +95,7 @@ def _plain(study: Study) -> pd.DataFrame:
     for column in shown.select_dtypes(float):
         cells = (figures.estimate(Estimate.exact(v), about.metric, column == "swing") for v in shown[column])
         shown[column] = [cell.lstrip("+") for cell in cells]
-    name = {"choices": "loss", "audit": "figure"}.get(
-        about.kind, "difference" if is_difference else about.metric
-    )
+    name = {"choices": "loss", "audit": "figure"}.get(about.kind, "difference" if is_difference else about.metric)
     shown.insert(list(study).index("value"), name, _estimates(study, about.metric, "", is_difference))
     return shown
 
@@ -134,9 +121,7 @@ _LAYOUTS: dict[str, Callable[[Study], pd.DataFrame]] = {
     "exchange": _exchange,
     "plan": _plan,
     "audit": _audit,
-    "matrix": lambda study: _wide(
-        study, _estimates(study, study.about.metric), ["heroes", "foe", "count"], "policy"
-    ),
+    "matrix": lambda study: _wide(study, _estimates(study, study.about.metric), ["heroes", "foe", "count"], "policy"),
     "bounds": lambda study: _wide(study, _estimates(study, "win"), ["gm"], "policy"),
 }
 
@@ -157,23 +142,17 @@ def _captions(study: Study) -> list[str]:
 
 def study_text(study: Study) -> RenderableType:
     is_long = study.about.kind in ("sweep", "tune", "compare") and len(study) > _MOST_ROWS
-    shown = _LAYOUTS.get(study.about.kind, _plain)(
-        Study.of(study.head(_MOST_ROWS), study.about) if is_long else study
-    )
+    shown = _LAYOUTS.get(study.about.kind, _plain)(Study.of(study.head(_MOST_ROWS), study.about) if is_long else study)
     cells: list[list[Any]] = shown.astype(str).to_numpy().tolist()
-    numeric = [
-        all(not cell or cell[0] in "0123456789+−-<>" for cell in column)
-        for column in zip(*cells, strict=True)
-    ]
-    body = table(
-        list(map(str, shown)), cells, {place for place, is_number in enumerate(numeric) if not is_number}
-    )
+    numeric = [all(not cell or cell[0] in "0123456789+−-<>" for cell in column) for column in zip(*cells, strict=True)]
+    body = table(list(map(str, shown)), cells, {place for place, is_number in enumerate(numeric) if not is_number})
     more = [f"{len(study) - _MOST_ROWS:,} more rows; -o FILE writes them all."] * is_long
     lead: list[RenderableType] = [heading(study.about.answer), ""] if study.about.answer else []
     return Group(*lead, body, "", *map(aside, [*more, *_captions(study)]))
 
 
 def study_html(study: Study) -> str:
+    answer = f"<p><b>{escape(study.about.answer)}</b></p>"
     notes = "<br>".join(map(escape, study.about.notes))
     frame = pd.DataFrame(study).to_html(max_rows=20, notebook=True, float_format="{:.4g}".format)
-    return f'<div class="tex2jax_ignore mathjax_ignore"><p><b>{escape(study.about.answer)}</b></p>{frame}<p><small>{notes}</small></p></div>'
+    return f'<div class="tex2jax_ignore mathjax_ignore">{answer}{frame}<p><small>{notes}</small></p></div>'

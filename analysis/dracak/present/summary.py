@@ -19,9 +19,7 @@ _ALWAYS_SHOWN = ("win", "mutual", "loss", "hero_out", "exchanges", "dealt", "tak
 
 def title_of(scenario: Scenario) -> str:
     scene = scenario.first_fight()
-    sides = (
-        " + ".join(combatant.name for combatant in side) for side in (scenario.heroes, scene.foes) if side
-    )
+    sides = (" + ".join(combatant.name for combatant in side) for side in (scenario.heroes, scene.foes) if side)
     return scenario.title or " × ".join(sides)
 
 
@@ -35,9 +33,7 @@ def summary(result: Result) -> RenderableType:
     method = (
         _("Exact odds")
         if result.fights is None
-        else ngettext(
-            "{count} fight, seed {seed}", "{count} fights, seed {seed}", result.fights, seed=result.seed
-        )
+        else ngettext("{count} fight, seed {seed}", "{count} fights, seed {seed}", result.fights, seed=result.seed)
     )
     parts: list[RenderableType] = [
         heading(title_of(scenario)),
@@ -87,13 +83,9 @@ def _campaign(campaign: CampaignResult) -> list[RenderableType]:
         for place, n in enumerate(milestones)
         if not place or campaign.survival[milestones[place - 1] - 1].value >= 0.001
     ]
-    rows = (
-        (str(fights), *figures.value_and_interval(campaign.survival[fights - 1], "win")) for fights in told
-    )
+    rows = ((str(fights), *figures.value_and_interval(campaign.survival[fights - 1], "win")) for fights in told)
     return [
-        heading(
-            _("Fights to VYŘAZENÍ: mean {mean}, median {median}", mean=fights_to_out(campaign), median=median)
-        ),
+        heading(_("Fights to VYŘAZENÍ: mean {mean}, median {median}", mean=fights_to_out(campaign), median=median)),
         table((_("After fight"), _("Nobody out yet"), _("95 % interval")), rows),
     ]
 
@@ -103,18 +95,14 @@ def detail(result: Result, name: str) -> RenderableType:
     frame = result.table(name)
     labels = [str(column) for column in frame if column not in Estimate._fields]
     rows = frame.head(_MOST_ROWS).to_dict("records")
-    cells = [
-        [figures.short(row[c]) if isinstance(row[c], float) else str(row[c]) for c in labels] for row in rows
-    ]
+    cells = [[figures.short(row[c]) if isinstance(row[c], float) else str(row[c]) for c in labels] for row in rows]
     header = labels
     if "value" in frame:
         header = [*labels, " ", _("95 % interval")]
         for line, row in zip(cells, rows, strict=True):
             metric = row.get("metric", "complications" if name == "complications" else "win")
             line += figures.value_and_interval(Estimate(row["value"], row["low"], row["high"]), metric)
-    notes = [f"{len(frame) - _MOST_ROWS:,} more rows; -o FILE.xlsx writes them all."] * (
-        len(frame) > _MOST_ROWS
-    )
+    notes = [f"{len(frame) - _MOST_ROWS:,} more rows; -o FILE.xlsx writes them all."] * (len(frame) > _MOST_ROWS)
     if (size := result.sample_size) and name in result.source.names:
         notes.append(f"From the first {size:,} fights.")
     return Group("", heading(name), table(header, cells, len(labels)), *map(aside, notes))

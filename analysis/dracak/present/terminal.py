@@ -18,9 +18,7 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]], text_columns: in
     shown = [place for place in range(len(header)) if any(row[place] for row in rows)]
     drawn = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
     for place in shown:
-        drawn.add_column(
-            Text(header[place]), justify="left" if place in is_text else "right", overflow="fold"
-        )
+        drawn.add_column(Text(header[place]), justify="left" if place in is_text else "right", overflow="fold")
     for row in rows:
         drawn.add_row(*(Text(row[place]) for place in shown))
     return drawn

@@ -79,11 +79,7 @@ _TERMS = {
         "future": N_("future trouble"),
         "story_only": N_("only in the story"),
     },
-    "gm_move": {
-        "soft": N_("soft, a threat"),
-        "harm": N_("hard, harm"),
-        "position": N_("hard, against position"),
-    },
+    "gm_move": {"soft": N_("soft, a threat"), "harm": N_("hard, harm"), "position": N_("hard, against position")},
     "cause": {
         "death": N_("death"),
         "knockout": N_("knock-out"),

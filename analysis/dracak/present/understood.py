@@ -24,19 +24,14 @@ def understood(scenario: Scenario) -> dict[str, Any]:
     """The move tables are given only where they are changed; `dracak rules` has them whole."""
     data = scenario.in_full()
     changed = scenario.rules.model_dump(mode="json", exclude_unset=True)
-    data["rules"] = {
-        key: value for key, value in data["rules"].items() if key not in (*TABLES, "bands")
-    } | changed
-    for entry, combatant in zip(
-        [*data["heroes"], *data["foes"]], [*scenario.heroes, *scenario.foes], strict=True
-    ):
+    data["rules"] = {key: value for key, value in data["rules"].items() if key not in (*TABLES, "bands")} | changed
+    for entry, combatant in zip([*data["heroes"], *data["foes"]], [*scenario.heroes, *scenario.foes], strict=True):
         entry["position"] = POSITIONS[starting_position(combatant)]
     for entry, hero in zip(data["heroes"], scenario.heroes, strict=True):
         entry["stat"] = hero.attack_stat
         entry["rules"] = hero.rules and hero.rules.model_dump(mode="json", exclude_unset=True)
     order = ("format", "title", "policy", "heroes", "foes")
-    found: dict[str, Any] = _without_blanks({key: data[key] for key in (*order, *data)})
-    return found
+    return _without_blanks({key: data[key] for key in (*order, *data)})
 
 
 def understood_as_toml(scenario: Scenario) -> str:

@@ -24,18 +24,13 @@ _SHOWN = ("win", "hero_out", "exchanges", "dealt", "taken", "complications")
 def _ranges(fight: Scenario) -> dict[str, tuple[str, int, int]]:
     """For each path: the slider's label and its ends."""
     hero = fight.heroes[0]
-    ranges = {f"heroes.0.stats.{stat}": (stat, -2, 4) for stat in (hero.attack_stat, "OBR")}
+    ranges = {f"heroes.0.stats.{stat}": (str(stat), -2, 4) for stat in (hero.attack_stat, "OBR")}
     for side, label, combatants in (("heroes", "Hero", fight.heroes), ("foes", "Foe", fight.foes)):
         for combatant in combatants[:1]:
             tracks = {"wounds.light": ("light boxes", 0, 6), "wounds.heavy": ("heavy boxes", 0, 6)}
             own = {} if combatant.weapon.count else {"weapon": ("weapon", 0, 5)}
-            own |= {
-                "armour": ("armour", 0, 4),
-                **(tracks if combatant.wounds else {"endurance": ("endurance", 1, 30)}),
-            }
-            ranges |= {
-                f"{side}.0.{key}": (f"{label} {name}", low, high) for key, (name, low, high) in own.items()
-            }
+            own |= {"armour": ("armour", 0, 4), **(tracks if combatant.wounds else {"endurance": ("endurance", 1, 30)})}
+            ranges |= {f"{side}.0.{key}": (f"{label} {name}", low, high) for key, (name, low, high) in own.items()}
     return ranges
 
 
@@ -44,26 +39,17 @@ def workbench(scenario: Source = "duel") -> Any:
     try:
         import ipywidgets as widgets
     except ImportError:
-        raise InputError(
-            'workbench: ipywidgets is missing; in the clone, run pip install ".[notebooks]"'
-        ) from None
+        raise InputError('workbench: ipywidgets is missing; in the clone, run pip install ".[notebooks]"') from None
     fight = one_fight(load(scenario))
     look = {"continuous_update": False, "style": {"description_width": "9em"}, "layout": {"width": "26em"}}
     sliders = {}
     for path, (label, low, high) in _ranges(fight).items():
         now = fight.value_at(path)
-        sliders[path] = widgets.IntSlider(
-            now, min=min(low, now), max=max(high, now), description=label, **look
-        )
-    sliders["policy"] = widgets.SelectionSlider(
-        options=(_AS_WRITTEN, *POLICY_NAMES), description="Policy", **look
-    )
+        sliders[path] = widgets.IntSlider(now, min=min(low, now), max=max(high, now), description=label, **look)
+    sliders["policy"] = widgets.SelectionSlider(options=(_AS_WRITTEN, *POLICY_NAMES), description="Policy", **look)
     sliders["gm"] = widgets.SelectionSlider(options=(_AS_WRITTEN, *GM_PROFILES), description="GM", **look)
     starts = {path: slider.value for path, slider in sliders.items()}
-    words, picture = (
-        widgets.HTML(),
-        widgets.Image(format="png", layout={"width": "44em", "max_width": "100%"}),
-    )
+    words, picture = (widgets.HTML(), widgets.Image(format="png", layout={"width": "44em", "max_width": "100%"}))
 
     def redraw(_event: object = None) -> None:
         changes = {path: slider.value for path, slider in sliders.items() if slider.value != starts[path]}
@@ -82,7 +68,5 @@ def _drawn(fight: Scenario, changes: Changes) -> tuple[str, bytes]:
     results = {label: result_for(played, _METHOD) for label, played in policies.items()}
     own = next(iter(results.values()))
     lines = (f"{term('metric', name)}: <b>{escape(figures.estimate(own[name], name))}</b>" for name in _SHOWN)
-    html = (
-        f'<div class="dracak-figures">{"<br>".join(lines)}</div><code>{escape(as_arguments(changes))}</code>'
-    )
+    html = f'<div class="dracak-figures">{"<br>".join(lines)}</div><code>{escape(as_arguments(changes))}</code>'
     return html, rendered(partial(charts.outcomes, results), "png")

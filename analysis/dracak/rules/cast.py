@@ -14,15 +14,7 @@ from dracak import limits
 from dracak.arrays import Array, Ints
 from dracak.errors import InputError
 from dracak.rules.harm import Harm, Track
-from dracak.rules.state import (
-    ADVANTAGE,
-    CELL_SHIFT,
-    PASSIVE,
-    SIGHT_END,
-    YIELDED,
-    Layout,
-    Posture,
-)
+from dracak.rules.state import ADVANTAGE, CELL_SHIFT, PASSIVE, SIGHT_END, YIELDED, Layout, Posture
 from dracak.rules.tactics import plays_best
 from dracak.scenario.combatants import Combatant, Foe, Hero
 from dracak.scenario.encounters import Danger, Scene
@@ -93,13 +85,9 @@ class Cast:
         self.tracks = [Track(kind, kind.horde if isinstance(kind, Foe) else 1) for kind in self.kinds]
         self.first_cells = np.cumsum([0, *(track.cells for track in self.tracks)])
         if self.first_cells[-1] > limits.HARM_STATES:
-            self._refuse(
-                f"all the endurance together is past the limit of {limits.HARM_STATES // 2}; lower it"
-            )
+            self._refuse(f"all the endurance together is past the limit of {limits.HARM_STATES // 2}; lower it")
         self.layout = Layout(self._highest_posture())
-        self.has_effects_beyond_the_pair = bool(
-            scene.objective or self.layout.masks.bonus or self.layout.masks.treated
-        )
+        self.has_effects_beyond_the_pair = bool(scene.objective or self.layout.masks.bonus or self.layout.masks.treated)
         self.after_hit, sights = self._harm_table()
         self.sight_end = self.layout.end + (sights - 1).bit_length()
         if self.sight_end > SIGHT_END:
@@ -133,9 +121,7 @@ class Cast:
             sight = self._sight(number, cell, harm)
             if isinstance(kind, Foe):
                 flags |= _nerve(kind, harm.points)
-            parts.append(
-                (cell + self.first_cells[number]) << CELL_SHIFT | (sight + sights) << self.layout.end | flags
-            )
+            parts.append((cell + self.first_cells[number]) << CELL_SHIFT | (sight + sights) << self.layout.end | flags)
             sights += int(sight.max()) + 1
         return np.concatenate(parts), sights
 
@@ -147,11 +133,7 @@ class Cast:
             return cell
         clauses = [when for policy in policies for when in policy.when]
         if isinstance(kind, Foe):
-            marks = {
-                kind.finish_after,
-                kind.morale and kind.morale.harm,
-                *(when.foe_harm for when in clauses),
-            }
+            marks = {kind.finish_after, kind.morale and kind.morale.harm, *(when.foe_harm for when in clauses)}
         else:
             marks = {when.harm for when in clauses}
         thresholds = sorted(mark for mark in marks if isinstance(mark, int) and mark)
@@ -187,9 +169,7 @@ def _nerve(foe: Foe, points: Array) -> Array | int:
     passive = PASSIVE * (foe.stance != "fights")
     if not (foe.morale and foe.morale.harm):
         return passive
-    return np.where(
-        points >= foe.morale.harm, YIELDED if foe.morale.reaction == "yields" else PASSIVE, passive
-    )
+    return np.where(points >= foe.morale.harm, YIELDED if foe.morale.reaction == "yields" else PASSIVE, passive)
 
 
 def _highest_bonus(rules: Rules) -> int:

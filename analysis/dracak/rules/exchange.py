@@ -37,9 +37,7 @@ class _Exchange:
             case Cue.DANGER:
                 return self.avoid(draft)
             case Cue.IDLE:
-                return self.gm_picks(
-                    self.gm.weights("idle", IDLE_KINDS), lambda kind: self.idle_foe(draft, kind)
-                )
+                return self.gm_picks(self.gm.weights("idle", IDLE_KINDS), lambda kind: self.idle_foe(draft, kind))
         intents = legal_intents(self.now)
         return self.hero_picks(
             intents,
@@ -130,18 +128,14 @@ class _Exchange:
         return self.hero_picks(
             offered,
             self.now.tactics.options,
-            lambda name: self.apply(
-                _beat(draft, Beat("option", name, offered)), effects[name], then, avoidable
-            ),
+            lambda name: self.apply(_beat(draft, Beat("option", name, offered)), effects[name], then, avoidable),
             names=lambda name: {name, f"{draft.story.move}.{name}"},
         )
 
     def complication(self, draft: Draft, chosen: bool, then: Then) -> Node:
         def of_kind(kind: str) -> Node:
             counted = draft._replace(complications=(*draft.complications, Complication(kind, chosen)))
-            return self.apply(
-                _beat(counted, Beat("complication", kind)), self.rules.complications.get(kind), then
-            )
+            return self.apply(_beat(counted, Beat("complication", kind)), self.rules.complications.get(kind), then)
 
         weights = self.gm.weights("complications", _kept(self.rules.complications))
         return _fork(
@@ -193,9 +187,7 @@ def _fork(chooser: Chooser, weights: Mapping[Pick, float], then: Callable[[Pick]
 def _variant(effect: Effect, draft: Draft) -> Effect:
     if not effect.instead or effect.remove:
         return effect
-    return (
-        effect.instead.get(draft.story.intent or "") or effect.instead.get(draft.story.move or "") or effect
-    )
+    return effect.instead.get(draft.story.intent or "") or effect.instead.get(draft.story.move or "") or effect
 
 
 def _kept(table: Mapping[str, Effect]) -> list[str]:

@@ -58,8 +58,7 @@ class Boxes:
         self.cells = self.states * (DEATH + 1)
 
     def _cell(self, light: Array, heavy: Array) -> Ints:
-        cell: Ints = (heavy * (self.boxes.light + 1) + light) * (DEATH + 1)
-        return cell
+        return (heavy * (self.boxes.light + 1) + light) * (DEATH + 1)
 
     def landing(self) -> tuple[Ints, Ints]:
         cell = np.arange(self.cells)

@@ -14,9 +14,7 @@ def step_down(position: int, worst: int, opponent_ignores_advantage: bool = Fals
 
 
 def out_of_reach(now: Situation) -> bool:
-    return (
-        now.opponent.must_close_in and now.hero.position == ADVANTAGE and not now.opponent.ignores_advantage
-    )
+    return now.opponent.must_close_in and now.hero.position == ADVANTAGE and not now.opponent.ignores_advantage
 
 
 def legal_intents(now: Situation) -> list[str]:
@@ -31,10 +29,7 @@ def legal_intents(now: Situation) -> list[str]:
 
     legal = {
         "harm": True,
-        "push": free
-        and now.foe.position > opponent.worst
-        and reaches("push")
-        and not (actor.at_range and foe_above),
+        "push": free and now.foe.position > opponent.worst and reaches("push") and not (actor.at_range and foe_above),
         "finish": free and now.foe.position == DISADVANTAGE and reaches("finish") and now.can_be_finished,
         "break_out": not free and can_rise,
         "slip_out": not free and can_rise,
@@ -68,24 +63,12 @@ def move_for(now: Situation, intent: str) -> tuple[str, str]:
 def stats_in_play(scenario: Scenario, hero: Hero) -> set[str]:
     """Every stat that this hero may ever roll in the scenario, and perhaps more."""
     rules = scenario.rules_for(hero)
-    stats = {
-        hero.attack_stat,
-        "OBR",
-        rules.help_stat or "OBR",
-        rules.first_aid_stat if rules.first_aid else "OBR",
-    }
+    stats = {hero.attack_stat, "OBR", rules.help_stat or "OBR", rules.first_aid_stat if rules.first_aid else "OBR"}
     for scene in scenario.scenes:
-        stats |= {foe.defy for foe in scene.foes} | {
-            entry.danger.stat for entry in scene.script if entry.danger
-        }
+        stats |= {foe.defy for foe in scene.foes} | {entry.danger.stat for entry in scene.script if entry.danger}
         stats |= {scene.objective.stat} if scene.objective else set()
     return {stat for stat in stats if stat != "MAG" or hero.mag is None}
 
 
 def can_give_ground(now: Situation, intent: str | None) -> bool:
-    return now.hero.position > now.actor.worst and intent not in (
-        "break_out",
-        "slip_out",
-        "climb",
-        "withdraw",
-    )
+    return now.hero.position > now.actor.worst and intent not in ("break_out", "slip_out", "climb", "withdraw")

@@ -38,8 +38,7 @@ def encode(cast: Cast, event: Event) -> tuple[int, int, int, int, int, int]:
 
 def as_hit(strength: Array, hardest: Array | int) -> Ints:
     """A hit as part of a change. Past the `hardest` that a track tells apart, strength is overkill."""
-    hit: Ints = np.minimum(strength, hardest) << CELL_SHIFT
-    return hit
+    return np.minimum(strength, hardest) << CELL_SHIFT
 
 
 def _changed(cast: Cast, words: Ints, change: Ints) -> Ints:

@@ -53,9 +53,7 @@ class Rounds:
 
         def initiative(hero: int) -> tuple[int, int]:
             name = fold(cast.heroes[hero].name)
-            return first.index(name) if name in first else len(first), INITIATIVE.index(
-                cast.heroes[hero].attack
-            )
+            return first.index(name) if name in first else len(first), INITIATIVE.index(cast.heroes[hero].attack)
 
         self._order = sorted(heroes, key=initiative)
         faced_first = sorted(heroes, key=lambda hero: cast.heroes[hero].at_range)
@@ -103,8 +101,7 @@ class Rounds:
         return slots
 
     def standing(self, words: Ints) -> Bools:
-        stands: Bools = words[: len(self.cast.combatants)] & GONE == 0
-        return stands
+        return words[: len(self.cast.combatants)] & GONE == 0
 
     def due(self, slot: Slot, words: Ints, standing: Bools) -> Array:
         """In which fights the slot has an exchange."""
@@ -115,14 +112,11 @@ class Rounds:
         if slot.cue == Cue.NERVE:
             morale = cast.foes[slot.row - cast.foe_rows.start].morale
             fallen = len(cast.foes) - self.count(standing[cast.foe_rows])
-            return np.logical_and(
-                words[slot.row] & (GONE | broken) == 0, fallen >= (morale and morale.fallen)
-            )
+            return np.logical_and(words[slot.row] & (GONE | broken) == 0, fallen >= (morale and morale.fallen))
         return np.asarray(standing[slot.row])
 
     def count(self, rows: Bools) -> Array:
-        counts: Array = np.add.reduce(rows.view(np.uint8), axis=0, dtype=self._small)
-        return counts
+        return np.add.reduce(rows.view(np.uint8), axis=0, dtype=self._small)
 
     def nth_standing(self, side: Bools, rank: Array | int) -> Array:
         """Which member of a side has `rank` standing ones before it."""
@@ -143,9 +137,7 @@ class Rounds:
         target: Array | int = 0
         if len(foes) > 1 and cast.scenario.targeting == "spread":
             ranks = self._spread(heroes, self.count(foes), max([slot.row, *self._faced_before[slot.row]]))
-            rivals = [
-                heroes[hero] & (ranks[hero] == ranks[slot.row]) for hero in self._faced_before[slot.row]
-            ]
+            rivals = [heroes[hero] & (ranks[hero] == ranks[slot.row]) for hero in self._faced_before[slot.row]]
             target = self.nth_standing(foes, ranks[slot.row])
         elif len(foes) > 1:
             target = self.nth_standing(foes, 0)
@@ -208,5 +200,4 @@ class Rounds:
         return ending
 
     def hero_is_out(self, words: Ints) -> Bools:
-        out: Bools = np.bitwise_or.reduce(words[self.cast.hero_rows]) & OUT != 0
-        return out
+        return np.bitwise_or.reduce(words[self.cast.hero_rows]) & OUT != 0

@@ -24,12 +24,8 @@ class Sight:
         self._sees_round = bool(self._deadline) and self._reads("rounds_left")
         sides = ((cast.hero_rows, "heroes_out"), (cast.foe_rows, "foes_out"))
         self._counted = [rows for rows, key in sides if rows.stop - rows.start > 1 and self._reads(key)]
-        self._sees_allies = len(cast.heroes) > 1 and any(
-            rules.help or rules.first_aid for rules in cast.rules
-        )
-        self.looks_around = (
-            self._sees_progress or self._sees_round or self._sees_allies or bool(self._counted)
-        )
+        self._sees_allies = len(cast.heroes) > 1 and any(rules.help or rules.first_aid for rules in cast.rules)
+        self.looks_around = self._sees_progress or self._sees_round or self._sees_allies or bool(self._counted)
 
     def _reads(self, key: str) -> bool:
         return any(
@@ -40,9 +36,7 @@ class Sight:
     def surroundings(self, words: Ints, lanes: Lanes, round_number: Array | int) -> list[Array | int]:
         """Whatever a hero sees besides themselves and their target."""
         cast = self.cast
-        parts: list[Array | int] = [
-            np.count_nonzero(words[rows, lanes] & GONE, axis=0) for rows in self._counted
-        ]
+        parts: list[Array | int] = [np.count_nonzero(words[rows, lanes] & GONE, axis=0) for rows in self._counted]
         if self._sees_progress:
             parts.append(words[cast.shared_row, lanes])
         if self._sees_round:
@@ -96,9 +90,7 @@ class Sight:
             treatable,
         )
 
-    def _allies(
-        self, column: list[int], hero: int, tactics: Tactics
-    ) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    def _allies(self, column: list[int], hero: int, tactics: Tactics) -> tuple[tuple[int, ...], tuple[int, ...]]:
         """Who could be helped, and who treated: the policy's own ally first, then in file order."""
         cast, rules = self.cast, self.cast.rules[hero]
         if not (rules.help or rules.first_aid):

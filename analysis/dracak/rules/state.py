@@ -49,9 +49,7 @@ class Layout:
     def __init__(self, highest: Posture) -> None:
         widths = [value.bit_length() for value in highest]
         self.shifts = Posture(*(SIGHT_SHIFT + sum(widths[:field]) for field in range(len(widths))))
-        self.masks = Posture(
-            *((1 << width) - 1 << shift for width, shift in zip(widths, self.shifts, strict=True))
-        )
+        self.masks = Posture(*((1 << width) - 1 << shift for width, shift in zip(widths, self.shifts, strict=True)))
         self.end = SIGHT_SHIFT + sum(widths)
 
     def pack(self, posture: Posture) -> int:
@@ -61,8 +59,7 @@ class Layout:
         return Posture(*((word & mask) >> shift for mask, shift in zip(self.masks, self.shifts, strict=True)))
 
     def field(self, words: Array, name: str) -> Array:
-        values: Array = (words & getattr(self.masks, name)) >> getattr(self.shifts, name)
-        return values
+        return (words & getattr(self.masks, name)) >> getattr(self.shifts, name)
 
 
 # The fight's shared word counts the heroes' progress in half steps, and above it the foes' steps.
@@ -101,8 +98,7 @@ OUTCOMES = {
 
 
 def is_win(ending: Array) -> Array:
-    won: Array = (ending == int(Ending.WIN)) | (ending == int(Ending.OBJECTIVE))
-    return won
+    return (ending == int(Ending.WIN)) | (ending == int(Ending.OBJECTIVE))
 
 
 def outcome_of(ending: Ending) -> str:
@@ -110,5 +106,4 @@ def outcome_of(ending: Ending) -> str:
 
 
 def position_of(words: Array) -> Array:
-    positions: Array = (words & POSITION_BITS) >> SIGHT_SHIFT
-    return positions
+    return (words & POSITION_BITS) >> SIGHT_SHIFT

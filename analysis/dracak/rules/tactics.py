@@ -50,7 +50,7 @@ class Tactics(NamedTuple):
     best: bool = False
 
 
-_NAMED = {name: Tactics(*(tuple(words.split()) for words in lists)) for name, lists in NAMED_LISTS.items()}
+_NAMED = {name: Tactics(*lists) for name, lists in NAMED_LISTS.items()}
 _NAMED |= {"random": Tactics(None, None, None), "optimal": Tactics(None, None, None, best=True)}
 
 
@@ -92,14 +92,10 @@ def tactics_for(policy: Policy, seen: Seen, rules: Rules) -> Tactics:
 def _ask(policy: Policy, seen: Seen, rules: Rules) -> Lists:
     source = f"policy function {policy.label}"
     if not callable(policy.function):
-        raise InputError(
-            f"{source}: a file cannot hold code; pass the function itself to with_policy() in Python"
-        )
+        raise InputError(f"{source}: a file cannot hold code; pass the function itself to with_policy() in Python")
     answer = policy.function(seen)
     if not isinstance(answer, str | dict | Lists):
-        raise InputError(
-            f'{source}: returned {answer!r}; return a name or {{"intents": [...], "options": [...]}}'
-        )
+        raise InputError(f'{source}: returned {answer!r}; return a name or {{"intents": [...], "options": [...]}}')
     with explained(source):
         lists = Lists.model_validate(answer)
     if lists.base == "optimal":

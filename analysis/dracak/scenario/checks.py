@@ -21,10 +21,7 @@ _SWITCHES = {"level": "levelling", "withdraw": "retreat", "help": "help", "first
 def problems(scenario: "Scenario") -> Problems:
     """Each mistake as (place, message)."""
     if not scenario.heroes:
-        yield (
-            "heroes",
-            "at least one hero is needed: add [[heroes]] with name, weapon and wounds or endurance",
-        )
+        yield ("heroes", "at least one hero is needed: add [[heroes]] with name, weapon and wounds or endurance")
     if sum(hero.count for hero in scenario.heroes) > limits.HEROES:
         yield "heroes", f"there are more than the limit of {limits.HEROES} heroes; lower count"
     yield from _scene("", scenario.first_fight())
@@ -60,9 +57,7 @@ def _hero_names(place: str, given: Iterable[str], scenario: "Scenario") -> Probl
 def _gm_and_rules(scenario: "Scenario") -> Problems:
     shared = in_force(scenario.rules)
     variants = {
-        f"heroes.{number}.rules": scenario.rules_for(hero)
-        for number, hero in enumerate(scenario.heroes)
-        if hero.rules
+        f"heroes.{number}.rules": scenario.rules_for(hero) for number, hero in enumerate(scenario.heroes) if hero.rules
     }
     shared_problems = list(_tables(shared)) if scenario.rules.model_fields_set else []
     yield from ((f"rules.{place}", message) for place, message in shared_problems)
@@ -76,9 +71,7 @@ def _gm_and_rules(scenario: "Scenario") -> Problems:
     for weights, table in (("complications", "complications"), ("hard_moves", "gm_moves")):
         everyones = [getattr(rules, table) for rules in (shared, *variants.values())]
         given = getattr(scenario.gm, weights) or ()
-        yield from _unknown(
-            f"gm.{weights}", "kind", given, {kind: 0 for kinds in everyones for kind in kinds}
-        )
+        yield from _unknown(f"gm.{weights}", "kind", given, {kind: 0 for kinds in everyones for kind in kinds})
         for kinds in everyones:
             left = [kind for kind, effect in kinds.items() if not effect.remove]
             if set(given) <= set(kinds) and not any(scenario.gm.weights(weights, left).values()):
@@ -93,10 +86,7 @@ def _tables(rules: Rules) -> Problems:
     if rules.weak > rules.strong:
         yield "weak", f"{rules.weak} is above strong; weak must be at most {rules.strong}"
     for name in rules.bands.keys() & {"always", *CORE_BANDS}:
-        yield (
-            f"bands.{name}",
-            "is taken; move that band with rules.strong or rules.weak, or pick another name",
-        )
+        yield (f"bands.{name}", "is taken; move that band with rules.strong or rules.weak, or pick another name")
     yield from _unknown("moves", "move", rules.moves, chapter()["moves"])
     effects = {
         f"{table}.{name}": effect
@@ -111,9 +101,7 @@ def _tables(rules: Rules) -> Problems:
 
     leads_to: dict[str, list[str]] = {}
     for place, effect in effects.items():
-        yield from _unknown(
-            f"{place}.instead", "intent or move", effect.instead, (*INTENTS, "avoid", *rules.moves)
-        )
+        yield from _unknown(f"{place}.instead", "intent or move", effect.instead, (*INTENTS, "avoid", *rules.moves))
         following = leads_to.setdefault(place, [])
         for variant in _with_variants(effect):
             yield from _unknown(f"{place}.options", "option", variant.options, rules.options)
@@ -146,13 +134,9 @@ def _policies(scenario: "Scenario") -> Problems:
             yield from _hero_names(f"{where}.ally", [lists.ally] if lists.ally else [], scenario)
     if scenario.best_play.forbid:
         moves = chapter()["moves"]
-        within_moves = [
-            f"{move}.{option}" for move in ("ztec", "zakernost", "navzdory") for option in options
-        ]
+        within_moves = [f"{move}.{option}" for move in ("ztec", "zakernost", "navzdory") for option in options]
         forbidden = [word for word in scenario.best_play.forbid if word not in within_moves]
-        yield from _unknown(
-            "best_play.forbid", "option, intent or move", forbidden, (*options, *INTENTS, *moves)
-        )
+        yield from _unknown("best_play.forbid", "option, intent or move", forbidden, (*options, *INTENTS, *moves))
 
 
 def list_problems(place: str, lists: Lists, rule_sets: list[Rules]) -> Problems:
@@ -161,10 +145,7 @@ def list_problems(place: str, lists: Lists, rule_sets: list[Rules]) -> Problems:
     yield from _unknown(f"{place}.options", "option", lists.options or (), options)
     for intent in lists.intents or ():
         if intent in _SWITCHES and not any(getattr(rules, _SWITCHES[intent]) for rules in rule_sets):
-            yield (
-                f"{place}.intents",
-                f"{intent} is an optional rule; add {_SWITCHES[intent]} = true to [rules]",
-            )
+            yield (f"{place}.intents", f"{intent} is an optional rule; add {_SWITCHES[intent]} = true to [rules]")
 
 
 def _conditions(place: str, policy: Policy, scenario: "Scenario") -> Problems:

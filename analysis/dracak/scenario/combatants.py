@@ -63,8 +63,7 @@ class Combatant(Table):
     def _is_consistent(self) -> Self:
         if (self.endurance is None) == (self.wounds is None):
             raise ValueError(
-                "needs exactly one of endurance and wounds: "
-                "write endurance = 6, or wounds = { light = 2, heavy = 2 }"
+                "needs exactly one of endurance and wounds: write endurance = 6, or wounds = { light = 2, heavy = 2 }"
             )
         bounds = f"worst_position {self.worst_position!r} and best_position {self.best_position!r}"
         worst, best = self.position_range
@@ -118,9 +117,9 @@ class Morale(Table):
 class Foe(Combatant):
     """An enemy. The GM never rolls for it."""
 
-    stance: Annotated[
-        Literal["fights", "flees", "helpless"], one_of("stance", "fights", "flees", "helpless")
-    ] = "fights"
+    stance: Annotated[Literal["fights", "flees", "helpless"], one_of("stance", "fights", "flees", "helpless")] = (
+        "fights"
+    )
     opponents: Annotated[int, whole(0, limits.POINTS)] = Field(
         1, description="How many heroes it fights back against at once."
     )

@@ -31,13 +31,8 @@ class Dice:
         count, sides, keep = int(found[1] or 1), int(found[2]), int(found[4] or 0)
         bonus = int(found[5] + found[6]) if found[5] else 0
         if found[3] == "k":
-            raise ValueError(
-                f"{text!r} is ambiguous: write kh{keep} to keep the highest or kl{keep} the lowest"
-            )
-        if (
-            not (1 <= count <= limits.DICE and 1 <= sides <= limits.SIDES)
-            or count * sides > limits.DICE_TOTAL
-        ):
+            raise ValueError(f"{text!r} is ambiguous: write kh{keep} to keep the highest or kl{keep} the lowest")
+        if not (1 <= count <= limits.DICE and 1 <= sides <= limits.SIDES) or count * sides > limits.DICE_TOTAL:
             raise ValueError(
                 f"{text!r} is outside the limit: 1 to {limits.DICE} dice of 1 to {limits.SIDES} sides, "
                 f"adding up to at most {limits.DICE_TOTAL}"
@@ -93,5 +88,4 @@ def _keep_highest(count: int, sides: int, keep: int) -> NDArray[np.float64]:
                 gain = face * min(showing, max(0, keep - dealt))
                 chance = comb(count - dealt, showing) / sides**showing
                 by_dealt[dealt + showing, gain:] += chance * by_dealt[dealt, : width - gain]
-    kept: NDArray[np.float64] = by_dealt[count]
-    return kept
+    return by_dealt[count]

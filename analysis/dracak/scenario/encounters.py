@@ -45,8 +45,8 @@ class Objective(Table):
     """What the fight is about."""
 
     steps: Counter | None = Field(None, description="So many achieved intents win the fight.")
-    by: Annotated[Literal["force", "navzdory", "either"], one_of("way", "force", "navzdory", "either")] = (
-        Field("either", description="force allows the intent seize, navzdory the intent dash.")
+    by: Annotated[Literal["force", "navzdory", "either"], one_of("way", "force", "navzdory", "either")] = Field(
+        "either", description="force allows the intent seize, navzdory the intent dash."
     )
     stat: Stat = Field("OBR", description="Rolled for dash.")
     kind: Annotated[Literal["seize", "stop"], one_of("kind", "seize", "stop")] = Field(

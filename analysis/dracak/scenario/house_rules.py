@@ -38,9 +38,7 @@ class Effect(Table):
     gm_move: Annotated[Literal["none", "any", "hard"], one_of("GM move", "none", "any", "hard")] = Field(
         "none", description="A GM move follows: soft or hard (any), or hard."
     )
-    instead: Annotated[dict[str, "Effect"], Named] = Field(
-        {}, description="Another effect for a given intent or move."
-    )
+    instead: Annotated[dict[str, "Effect"], Named] = Field({}, description="Another effect for a given intent or move.")
     remove: bool = Field(False, description="Strikes this entry from the tables.")
 
     @classmethod
@@ -61,9 +59,7 @@ class Band(Table):
 
     @model_validator(mode="after")
     def _has_a_bound(self) -> Self:
-        if all(
-            getattr(self, key) is None for key in ("total", "natural", "total_at_most", "natural_at_most")
-        ):
+        if all(getattr(self, key) is None for key in ("total", "natural", "total_at_most", "natural_at_most")):
             raise ValueError("needs total, natural, total_at_most or natural_at_most")
         return self
 
@@ -94,11 +90,11 @@ class Rules(Table):
     first_aid: bool = Field(False, description="Allows the intent first_aid.")
     help_stat: Stat | None = Field(None, description="Rolled to help; the attack stat if left out.")
     first_aid_stat: Stat = "INT"
-    bands: Annotated[dict[str, Band], Named] = {}
-    moves: Annotated[dict[str, Effects], Named] = {}
-    options: Effects = {}
-    complications: Effects = {}
-    gm_moves: Effects = {}
+    bands: Annotated[dict[str, Band], Named] = Field({})
+    moves: Annotated[dict[str, Effects], Named] = Field({})
+    options: Effects = Field({})
+    complications: Effects = Field({})
+    gm_moves: Effects = Field({})
 
 
 def overlay(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

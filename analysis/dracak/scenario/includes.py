@@ -24,8 +24,7 @@ _LISTED = (*SIDES, "encounters")
 
 def resolve_includes(data: Mapping[str, Any], folder: Path, source: str) -> dict[str, Any]:
     """The scenario with every `use` replaced by what it names, and its own keys laid on top."""
-    resolved: dict[str, Any] = _Resolver().table(data, "scenarios", (), _Origin(folder, source, ()))
-    return resolved
+    return _Resolver().table(data, "scenarios", (), _Origin(folder, source, ()))
 
 
 class _Origin:
@@ -45,7 +44,8 @@ class _Resolver:
             table = {"use": table}
         if not isinstance(table, Mapping):
             return table
-        own, uses = {}, []
+        own: dict[Any, Any] = {}
+        uses: Any = []
         for key, value in table.items():
             if fold(str(key)) == "use":
                 uses = value if isinstance(value, list | tuple) else [value]
@@ -98,13 +98,7 @@ def _unwrapped(data: dict[str, Any], kind: str) -> Any:
     if kind == "scenarios" or [fold(key) for key in data] != [kind]:
         return data
     (inner,) = data.values()
-    return (
-        inner[0]
-        if isinstance(inner, list) and len(inner) == 1
-        else inner
-        if isinstance(inner, dict)
-        else data
-    )
+    return inner[0] if isinstance(inner, list) and len(inner) == 1 else inner if isinstance(inner, dict) else data
 
 
 def _folded(table: Any, depth: int = 0) -> Any:

@@ -125,7 +125,7 @@ def assign(data: dict[str, Any], keys: Keys, value: Any, source: str) -> None:
         node[key] = node = list(child) if isinstance(child, tuple) else child or {}
     if value is not None:
         node[keys[-1]] = _plain(value)
-    elif isinstance(node, list) or keys[-1] in node:
+    elif isinstance(keys[-1], int) or keys[-1] in node:
         del node[keys[-1]]
 
 

@@ -6,27 +6,18 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, PlainSerializer, PlainValidator, WithJsonSchema
 
 from dracak import limits
-from dracak.scenario.fields import (
-    Intents,
-    Listed,
-    Name,
-    Points,
-    Position,
-    Table,
-    Word,
-    Words,
-    between,
-    one_of,
-    whole,
-)
+from dracak.scenario.fields import Intents, Listed, Name, Points, Position, Table, Word, Words, between, one_of, whole
 
 # seize, dash and level are legal only where a scenario has an objective or levelling.
-NAMED_LISTS: dict[str, tuple[str, str]] = {
-    "steady": ("break_out seize dash harm", "press clean careful pay blood"),
-    "aggressive": ("seize dash harm", "press risky_press risky pay ground"),
-    "cautious": ("slip_out dash seize climb harm", "cover clean careful refuse ground"),
-    "guarded": ("break_out seize dash harm", "cover risky_cover clean risky refuse ground"),
-    "tactician": ("break_out seize dash finish push level harm", "cover clean careful pay blood"),
+NAMED_LISTS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
+    "steady": (("break_out", "seize", "dash", "harm"), ("press", "clean", "careful", "pay", "blood")),
+    "aggressive": (("seize", "dash", "harm"), ("press", "risky_press", "risky", "pay", "ground")),
+    "cautious": (("slip_out", "dash", "seize", "climb", "harm"), ("cover", "clean", "careful", "refuse", "ground")),
+    "guarded": (("break_out", "seize", "dash", "harm"), ("cover", "risky_cover", "clean", "risky", "refuse", "ground")),
+    "tactician": (
+        ("break_out", "seize", "dash", "finish", "push", "level", "harm"),
+        ("cover", "clean", "careful", "pay", "blood"),
+    ),
 }
 LISTED_POLICIES = tuple(NAMED_LISTS)
 NAMED_POLICIES = (*LISTED_POLICIES, "random")
@@ -109,8 +100,8 @@ Price = Annotated[float, between(0, 100, "a price, in wins,")]
 class BestPlay(Table):
     """What `optimal` aims for, and what it may not use."""
 
-    aim: Annotated[Literal["win", "standing", "flawless"], one_of("aim", "win", "standing", "flawless")] = (
-        Field("win", description="win; standing (end with no hero out); flawless (win with no hero out).")
+    aim: Annotated[Literal["win", "standing", "flawless"], one_of("aim", "win", "standing", "flawless")] = Field(
+        "win", description="win; standing (end with no hero out); flawless (win with no hero out)."
     )
     complication_price: Price = Field(0, description="What one NEPŘÍJEMNOST costs, in wins.")
     harm_price: Price = Field(0, description="What one point of ZÁSAH taken costs, in wins.")

@@ -14,6 +14,4 @@ def preset_names(kind: str = "scenarios") -> list[str]:
 
 
 def preset_path(kind: str, name: str) -> Path | None:
-    return next(
-        (FOLDER / kind / f"{known}.toml" for known in preset_names(kind) if fold(known) == fold(name)), None
-    )
+    return next((FOLDER / kind / f"{known}.toml" for known in preset_names(kind) if fold(known) == fold(name)), None)

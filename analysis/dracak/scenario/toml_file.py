@@ -21,10 +21,7 @@ _SLIPS = (
     (r"^[^=\[]*:", "a colon; write key = value"),
     (r"=\s*$", "a key with no value; add one or delete the line"),
     (r"^[^=]*[^\x00-\x7f][^=]*(=|$)|\{[^=}]*[^\x00-\x7f]", "a key with accents; leave them off, or quote it"),
-    (
-        r"[=\[]\s*(?!true\b|false\b)(\d*[^\W\d_]).*(?<!\]\])$",
-        'words and dice need quotation marks, like "2d6"',
-    ),
+    (r"[=\[]\s*(?!true\b|false\b)(\d*[^\W\d_]).*(?<!\]\])$", 'words and dice need quotation marks, like "2d6"'),
     (r"\{[^}]*$", "a { table } must close on the same line"),
     (r"[\"']", "a quotation mark is not closed"),
 )

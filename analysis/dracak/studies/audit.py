@@ -9,13 +9,7 @@ from dracak.errors import TooLargeError
 from dracak.scenario.loading import Source, load
 from dracak.scenario.model import Scenario
 from dracak.scenario.policy import LISTED_POLICIES
-from dracak.studies.choices import (
-    NEXT_TO_NOTHING,
-    at_best,
-    deterrent_price,
-    on_offer,
-    without,
-)
+from dracak.studies.choices import NEXT_TO_NOTHING, at_best, deterrent_price, on_offer, without
 from dracak.studies.edits import Changes, one_fight, toughened, under_policies
 from dracak.studies.gear import falls_on_a_miss, is_immune
 from dracak.studies.grids import as_arguments
@@ -54,9 +48,7 @@ def audit(scenario: Source, **options: Unpack[Options]) -> Study:
         try:
             findings += _best_play(runner, base)
         except TooLargeError:
-            notes.append(
-                "Too large for best play, so the options and the price of a NEPŘÍJEMNOST were not checked."
-            )
+            notes.append("Too large for best play, so the options and the price of a NEPŘÍJEMNOST were not checked.")
     rows = [
         {"level": f.level, "check": f.check, "subject": f.subject, **f.figure._asdict(), "finding": f.finding}
         | {"shown_by": as_arguments(f.shown_by)}
@@ -88,26 +80,17 @@ def _policy(label: str) -> Changes:
 
 def _endings(trials: dict[str, Trial]) -> Iterator[Finding]:
     def worst(metric: str) -> tuple[str, Estimate]:
-        return max(
-            ((label, trial.figures[metric]) for label, trial in trials.items()),
-            key=lambda pair: pair[1].value,
-        )
+        return max(((label, trial.figures[metric]) for label, trial in trials.items()), key=lambda pair: pair[1].value)
 
     mutuals = [trial.figures["mutual"].low for trial in trials.values()]
     if max(mutuals[0], median_high(mutuals)) >= FREQUENT_MUTUAL:
         label, figure = worst("mutual")
         yield Finding(
-            "mutual falls",
-            label,
-            figure,
-            f"Both sides often fall together, most under {label}.",
-            _policy(label),
+            "mutual falls", label, figure, f"Both sides often fall together, most under {label}.", _policy(label)
         )
     label, figure = worst("unfinished")
     if figure.low >= STALEMATE:
-        yield Finding(
-            "stalemate", label, figure, f"Under {label}, fights run on past max_exchanges.", _policy(label)
-        )
+        yield Finding("stalemate", label, figure, f"Under {label}, fights run on past max_exchanges.", _policy(label))
 
 
 def _spiral(runner: Runner, scenario: Scenario) -> Iterator[Finding]:
@@ -146,9 +129,7 @@ def _best_play(runner: Runner, scenario: Scenario) -> list[Finding]:
         return [Finding("foregone", "optimal", win, text, {"policy": "optimal"}, "figure")]
     rows = on_offer(best)[1]
     lone = {(option,) for row in rows for option in row}
-    rivals = {
-        (row, option): tuple(other for other in row if other != option) for row in rows for option in row
-    }
+    rivals = {(row, option): tuple(other for other in row if other != option) for row in rows for option in row}
     trials = runner.run({words: without(best, words) for words in sorted({*lone, *rivals.values()})})
     loss = {words: free.less(trial, "win") for words, trial in trials.items()}
 
@@ -167,7 +148,7 @@ def _best_play(runner: Runner, scenario: Scenario) -> list[Finding]:
     text = (
         "Best play would choose a NEPŘÍJEMNOST even if each cost a whole win."
         if price is None
-        else "Nobody should choose a NEPŘÍJEMNOST once each costs this much of a win. That rests on their assumed effects."
+        else "Nobody should choose a NEPŘÍJEMNOST once each costs this much of a win. That rests on assumed effects."
     )
     at = 1.0 if price is None else price
     priced = {"policy": "optimal", "best_play.complication_price": at}

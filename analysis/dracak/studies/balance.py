@@ -62,9 +62,7 @@ def balance(
     if len(sides) < 2 or any(len(side) > 1 for side in sides.values()):
         raise InputError("heroes: name at least two heroes to balance, each alone")
     free = (
-        sides
-        if only is None
-        else [chosen("hero", name, sides) for name in ([only] if isinstance(only, str) else only)]
+        sides if only is None else [chosen("hero", name, sides) for name in ([only] if isinstance(only, str) else only)]
     )
     points = _points(bonuses or USUAL_BONUSES, len(sides) * len(enemies))
     builds = {}
@@ -77,14 +75,11 @@ def balance(
     with running(**options) as runner:
         scored, trials = _scored(runner, builds, metric)
         picked = _closest(scored, within)
-        others = ", ".join(
-            f"{name} {_spread_under(runner, picked, name, metric):.3f}" for name in LISTED_POLICIES
-        )
+        others = ", ".join(f"{name} {_spread_under(runner, picked, name, metric):.3f}" for name in LISTED_POLICIES)
     rows = [
         {
             "hero": name,
-            "bonuses": ", ".join(f"{what} {amount:+}" for what, amount in build.bonuses.items() if amount)
-            or "none",
+            "bonuses": ", ".join(f"{what} {amount:+}" for what, amount in build.bonuses.items() if amount) or "none",
             "before": scored[name][0][1].value,
             **score._asdict(),
             "set": described({path.replace("heroes.0.", ""): value for path, value in build.changes.items()}),
@@ -110,9 +105,7 @@ def balance(
 
 def _points(bonuses: Grid, fights: int) -> list[dict[str, int]]:
     axes = {
-        chosen("bonus", what, BONUSES): sorted(
-            {0, *(argument(what, n, -20, 20) for n in values_of(what, amounts, ""))}
-        )
+        chosen("bonus", what, BONUSES): sorted({0, *(argument(what, n, -20, 20) for n in values_of(what, amounts, ""))})
         for what, amounts in bonuses.items()
     }
     size = fights
@@ -124,20 +117,12 @@ def _points(bonuses: Grid, fights: int) -> list[dict[str, int]]:
 
 
 def _build(fights: list[Scenario], bonuses: dict[str, int]) -> Build | None:
-    steps = [
-        raised("heroes.0", fights[0].heroes[0], what, amount) for what, amount in bonuses.items() if amount
-    ]
+    steps = [raised("heroes.0", fights[0].heroes[0], what, amount) for what, amount in bonuses.items() if amount]
     changes = {path: value for step in steps for path, value in (step or {}).items()}
-    return (
-        Build(bonuses, changes, [fight.vary(changes) for fight in fights])
-        if len(changes) == len(steps)
-        else None
-    )
+    return Build(bonuses, changes, [fight.vary(changes) for fight in fights]) if len(changes) == len(steps) else None
 
 
-def _scored(
-    runner: Runner, builds: dict[str, list[Build]], metric: str
-) -> tuple[dict[str, list[Scored]], list[Trial]]:
+def _scored(runner: Runner, builds: dict[str, list[Build]], metric: str) -> tuple[dict[str, list[Scored]], list[Trial]]:
     trials = runner.run(
         {
             (name, number, foe): fight
@@ -168,18 +153,10 @@ def _closest(scored: dict[str, list[Scored]], within: float) -> dict[str, Scored
         above = {name: [entry for entry in own if entry[1].value >= floor] for name, own in scored.items()}
         if all(above.values()):
             # Failing a fit, the narrowest window wins, whatever it costs.
-            ceiling = (
-                floor + within
-                if fits
-                else max(min(score.value for _, score in own) for own in above.values())
-            )
-            inside = {
-                name: [entry for entry in own if entry[1].value <= ceiling] for name, own in above.items()
-            }
+            ceiling = floor + within if fits else max(min(score.value for _, score in own) for own in above.values())
+            inside = {name: [entry for entry in own if entry[1].value <= ceiling] for name, own in above.items()}
             if all(inside.values()):
-                lineups.append(
-                    {name: min(own, key=lambda e: (e[0].cost, e[1].value)) for name, own in inside.items()}
-                )
+                lineups.append({name: min(own, key=lambda e: (e[0].cost, e[1].value)) for name, own in inside.items()})
 
     def merit(lineup: dict[str, Scored]) -> tuple[float, int, float]:
         spread = _spread([score for _, score in lineup.values()])

@@ -25,7 +25,7 @@ def bounds(scenario: Source, *, policies: Iterable[Any] | None = None, **options
     Cruel and kind bound any GM who picks only what the scenario's GM gives a chance above 0.
     """
     base = one_fight(load(scenario))
-    planned = {}
+    planned: dict[tuple[str, str], Scenario] = {}
     for policy, played in under_policies(base, policies).items():
         planned |= {(policy, style): played.vary({"gm.style": style}) for style in ("cruel", "fair", "kind")}
         planned |= {(policy, profile): with_gm(played, profile) for profile in GM_PROFILES}
@@ -40,9 +40,7 @@ def bounds(scenario: Source, *, policies: Iterable[Any] | None = None, **options
     low, high = (trials[first, style].figures["win"].value for style in STYLES)
     notes = []
     if trials[first, "cruel"].stand_in:
-        answer = (
-            f"Too large for bounds. Under {first}, win is from {low:.3f} to {high:.3f} over the GM profiles."
-        )
+        answer = f"Too large for bounds. Under {first}, win is from {low:.3f} to {high:.3f} over the GM profiles."
     else:
         answer = f"Under {first}, win is between {low:.3f} and {high:.3f} whatever the GM picks."
         if low < 1e-9 < high and idle_foes_decide(base):

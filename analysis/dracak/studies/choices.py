@@ -30,11 +30,7 @@ def attained(scenario: Scenario, trial: Trial) -> float:
     """What best play maximises."""
     wish, figures = scenario.best_play, trial.figures
     aim = 1 - figures["hero_out"].value if wish.aim == "standing" else figures[wish.aim].value
-    return (
-        aim
-        - wish.complication_price * figures["complications"].value
-        - wish.harm_price * figures["taken"].value
-    )
+    return aim - wish.complication_price * figures["complications"].value - wish.harm_price * figures["taken"].value
 
 
 def on_offer(scenario: Scenario) -> tuple[list[str], list[tuple[str, ...]]]:
@@ -63,32 +59,22 @@ def choices(scenario: Source, forbid: Iterable[str] | None = None, **options: Un
     best = at_best(load(scenario))
     intents, rows = on_offer(best)
     if forbid is None:
-        forbid = [
-            *(intent for intent in intents if intent != "harm"),
-            *(option for row in rows for option in row),
-        ]
+        forbid = [*(intent for intent in intents if intent != "harm"), *(option for row in rows for option in row)]
     words = list(dict.fromkeys([forbid] if isinstance(forbid, str) else forbid))
-    with running(**{**options, "engine": "solve"}) as runner:
+    options["engine"] = "solve"
+    with running(**options) as runner:
         trials = runner.run({word: without(best, [word] if word else []) for word in ("", *words)})
     found: list[dict[str, Any]] = []
     for word in words:
         loss = attained(best, trials[""]) - attained(best, trials[word])
         loss = loss if loss > 1e-9 else 0.0
         found.append(
-            {
-                "forbidden": word,
-                "win": trials[word].figures["win"].value,
-                "value": loss,
-                "low": loss,
-                "high": loss,
-            }
+            {"forbidden": word, "win": trials[word].figures["win"].value, "value": loss, "low": loss, "high": loss}
         )
     found.sort(key=lambda row: -row["value"])
     answer = f"Best play wins {trials[''].figures['win'].value:.3f}"
     answer += (
-        f", and misses {found[0]['forbidden']} most."
-        if found and found[0]["value"]
-        else ", and needs none of these."
+        f", and misses {found[0]['forbidden']} most." if found and found[0]["value"] else ", and needs none of these."
     )
     note = "Each choice is forbidden alone. One that is the only thing on offer is still taken."
     study = Study.of(found, runner.about("choices", "win", trials.values(), answer, note))
@@ -105,9 +91,7 @@ def worth_of_risk(runner: Runner, scenario: Scenario, prices: Iterable[float]) -
     best = at_best(scenario).vary({"best_play": None})
     free = {price: best.vary({"best_play.complication_price": price}) for price in prices}
     planned = {(price, True): variant for price, variant in free.items()}
-    trials = runner.run(
-        planned | {(p, False): without(variant, risky_options(best)) for p, variant in free.items()}
-    )
+    trials = runner.run(planned | {(p, False): without(variant, risky_options(best)) for p, variant in free.items()})
     return {p: max(0, attained(v, trials[p, True]) - attained(v, trials[p, False])) for p, v in free.items()}
 
 
@@ -121,8 +105,6 @@ def deterrent_price(runner: Runner, scenario: Scenario) -> float | None:
     for _ in range(_REFINEMENTS):
         middle = (low + high) / 2
         low, high = (
-            (middle, high)
-            if worth_of_risk(runner, scenario, [middle])[middle] >= NEXT_TO_NOTHING
-            else (low, middle)
+            (middle, high) if worth_of_risk(runner, scenario, [middle])[middle] >= NEXT_TO_NOTHING else (low, middle)
         )
     return high

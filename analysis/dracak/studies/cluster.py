@@ -21,15 +21,11 @@ def connected(scheduler: Any) -> Iterator[Executor]:
     try:
         from distributed import Client
     except ImportError:
-        raise InputError(
-            'scheduler: Dask is not installed; in the clone, run pip install ".[cluster]"'
-        ) from None
+        raise InputError('scheduler: Dask is not installed; in the clone, run pip install ".[cluster]"') from None
     try:
         client = Client(str(scheduler), timeout=_PATIENCE_SECONDS, set_as_default=False)
     except (OSError, ValueError):
-        raise InputError(
-            f"scheduler: no Dask scheduler answers at {scheduler!r}; check the address"
-        ) from None
+        raise InputError(f"scheduler: no Dask scheduler answers at {scheduler!r}; check the address") from None
     with client:
         try:
             client.wait_for_workers(1, timeout=6 * _PATIENCE_SECONDS)
@@ -43,9 +39,7 @@ def as_finished(
 ) -> Generator[tuple[int, Answer], None, None]:
     """Each item's place and answer, as they come. Dask gives a lost worker's batches to another."""
     size = 1 + len(items) // _MOST_BATCHES
-    batches = {
-        executor.submit(run_batch, work, items[at : at + size]): at for at in range(0, len(items), size)
-    }
+    batches = {executor.submit(run_batch, work, items[at : at + size]): at for at in range(0, len(items), size)}
     try:
         for future in as_completed(batches):
             yield from enumerate(future.result(), batches[future])

@@ -9,13 +9,7 @@ from dracak.scenario.loading import Source, load
 from dracak.scenario.model import Scenario
 from dracak.scenario.policy import POLICY_NAMES
 from dracak.scenario.words import fold
-from dracak.studies.edits import (
-    HIGHER_IS_BETTER,
-    campaign_note,
-    for_metrics,
-    metric_named,
-    under_policies,
-)
+from dracak.studies.edits import HIGHER_IS_BETTER, campaign_note, for_metrics, metric_named, under_policies
 from dracak.studies.grids import Grid, axes_of, described, points_of
 from dracak.studies.runner import Options, running
 from dracak.studies.study import Study
@@ -48,9 +42,7 @@ def compare(
         planned = {(label, ""): variant for label, variant in alternatives.items()}
     else:
         policies = (
-            policies
-            if policies is None or isinstance(policies, str | dict) or callable(policies)
-            else list(policies)
+            policies if policies is None or isinstance(policies, str | dict) or callable(policies) else list(policies)
         )
         planned = _crossed(alternatives, policies)
     with running(**options) as runner:
@@ -58,9 +50,7 @@ def compare(
 
     rows = []
     for group in dict.fromkeys(policy for _, policy in trials):
-        rows += _ranked(
-            {label: trial for (label, policy), trial in trials.items() if policy == group}, group, metric
-        )
+        rows += _ranked({label: trial for (label, policy), trial in trials.items() if policy == group}, group, metric)
     direction = f"{'Higher' if metric in HIGHER_IS_BETTER else 'Lower'} {metric} counts as better."
     notes = direction, campaign_note(base, [metric])
     return Study.of(rows, runner.about("compare", metric, trials.values(), _answer(rows), *notes))
@@ -72,9 +62,7 @@ def _changes(variants: Variants | None) -> list[Mapping[str, Any]]:
 
 def _alternatives(base: Scenario, variants: Variants | None, vary: Grid | None) -> dict[str, Scenario]:
     if isinstance(variants, Mapping):
-        found = {
-            str(label): base.vary(v) if isinstance(v, Mapping) else load(v) for label, v in variants.items()
-        }
+        found = {str(label): base.vary(v) if isinstance(v, Mapping) else load(v) for label, v in variants.items()}
     else:
         scenarios = [base, *map(load, variants)] if variants else []
         found = dict(zip(numbered([other.source for other in scenarios]), scenarios, strict=True))
@@ -129,7 +117,7 @@ def _answer(rows: list[dict[str, Any]]) -> str:
     for policy, labels in leaders.items():
         by_leaders.setdefault(tuple(sorted(labels)), []).append(policy)
     sentences = []
-    for labels, policies in by_leaders.items():
-        lead = f"{labels[0]} is best" if len(labels) == 1 else f"{' and '.join(labels)} tie for best"
+    for best, policies in by_leaders.items():
+        lead = f"{best[0]} is best" if len(best) == 1 else f"{' and '.join(best)} tie for best"
         sentences.append(f"{lead} under {', '.join(policies)}" if policies[0] else lead)
     return ("It depends on the policy: " if len(sentences) > 1 else "") + "; ".join(sentences) + "."

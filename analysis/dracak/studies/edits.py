@@ -1,6 +1,6 @@
 """The changes that studies make to a scenario."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -28,9 +28,7 @@ def one_fight(scenario: Scenario) -> Scenario:
     if not scenario.campaign:
         return scenario
     scene = scenario.first_fight().written()
-    return scenario.vary(
-        {key: scene.get(key) for key in ("foes", "script", "objective")} | {"campaign": None}
-    )
+    return scenario.vary({key: scene.get(key) for key in ("foes", "script", "objective")} | {"campaign": None})
 
 
 def for_metrics(scenario: Scenario, metrics: Iterable[str]) -> Scenario:
@@ -47,10 +45,7 @@ def for_metrics(scenario: Scenario, metrics: Iterable[str]) -> Scenario:
 
 def campaign_note(scenario: Scenario, metrics: Iterable[str]) -> str:
     uses_default = "fights_to_out" in metrics and not scenario.campaign
-    return (
-        "The scenario has no [campaign], so the defaults are used: no healing, 100 fights at most."
-        * uses_default
-    )
+    return "The scenario has no [campaign], so the defaults are used: no healing, 100 fights at most." * uses_default
 
 
 def metric_named(metric: str) -> str:
@@ -66,11 +61,7 @@ def under_policies(
 ) -> dict[str, Scenario]:
     """By label. Unless `policies` are given: the scenario's own, and then `others`."""
     if policies is None:
-        own = (
-            scenario.policy_label
-            if scenario.policy_label in (*LISTED_POLICIES, "random", "optimal")
-            else "own"
-        )
+        own = scenario.policy_label if scenario.policy_label in (*LISTED_POLICIES, "random", "optimal") else "own"
         return {own: scenario} | {name: scenario.with_policy(name) for name in others if name != own}
     labelled: dict[str, Scenario] = {}
     for policy in [policies] if isinstance(policies, str | dict | Policy) or callable(policies) else policies:
@@ -89,17 +80,11 @@ def hero_number(scenario: Scenario, hero: int | str) -> int:
 def raised(place: str, combatant: Combatant, what: str, amount: int) -> Changes | None:
     """The change that adds to one of BONUSES; None if that would take it below what is possible."""
     if what == "attack":
-        pooled = (
-            getattr(combatant, "mag", None) is not None and getattr(combatant, "attack_stat", "") == "MAG"
-        )
+        pooled = getattr(combatant, "mag", None) is not None and getattr(combatant, "attack_stat", "") == "MAG"
         what = "mag" if pooled else getattr(combatant, "attack_stat", what)
     if what == "weapon":
         weapon = replace(combatant.weapon, bonus=combatant.weapon.bonus + amount)
-        return (
-            {f"{place}.weapon": str(weapon) if weapon.count else weapon.bonus}
-            if weapon.highest >= 0
-            else None
-        )
+        return {f"{place}.weapon": str(weapon) if weapon.count else weapon.bonus} if weapon.highest >= 0 else None
     if what in STATS:
         return {f"{place}.stats.{what}": getattr(getattr(combatant, "stats", None), what) + amount}
     if what == "toughness" and combatant.wounds:
@@ -123,13 +108,9 @@ def toughened(scenario: Scenario, factor: float) -> Changes:
     for place, foe in foes_by_place(scenario).items():
         if foe.wounds:
             boxes = foe.wounds.model_dump().items()
-            changes[f"{place}.wounds"] = {
-                key: min(limits.WOUND_BOXES, int(n * factor + 0.5)) for key, n in boxes
-            }
+            changes[f"{place}.wounds"] = {key: min(limits.WOUND_BOXES, int(n * factor + 0.5)) for key, n in boxes}
         else:
-            changes[f"{place}.endurance"] = min(
-                limits.POINTS, max(1, int((foe.endurance or 0) * factor + 0.5))
-            )
+            changes[f"{place}.endurance"] = min(limits.POINTS, max(1, int((foe.endurance or 0) * factor + 0.5)))
     return changes
 
 
@@ -166,9 +147,7 @@ def advantage_dice(scenario: Scenario, hero: int) -> Changes | None:
     dice = scenario.rules_for(scenario.heroes[hero]).dice
     if dice.keep < 0 or dice.count >= limits.KEEP_DICE or dice.sides > limits.KEEP_SIDES:
         return None
-    return {
-        f"heroes.{hero}.rules.dice": str(replace(dice, count=dice.count + 1, keep=dice.keep or dice.count))
-    }
+    return {f"heroes.{hero}.rules.dice": str(replace(dice, count=dice.count + 1, keep=dice.keep or dice.count))}
 
 
 def recast(scenario: Scenario, changes: Changes) -> Scenario:

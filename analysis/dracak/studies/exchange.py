@@ -52,10 +52,11 @@ def exchange(
             means = {name: result[name].value for name in ("dealt", "taken", "complications")}
             rows.append({"move": move, "policy": policy, "stat": level, **bands, **means})
     hero, foe = variant.heroes[0], _opponent(base)
-    gear = f"The hero has weapon {hero.weapon} and armour {hero.armour}; the foe {foe['weapon']} and {foe.get('armour', 0)}."
-    return Study.of(
-        rows, About("exchange", "dealt", "", (gear, "All figures are exact."), (*CORE_BANDS, *rules.bands))
+    gear = (
+        f"The hero has weapon {hero.weapon} and armour {hero.armour}; "
+        f"the foe has {foe['weapon']} and {foe.get('armour', 0)}."
     )
+    return Study.of(rows, About("exchange", "dealt", "", (gear, "All figures are exact."), (*CORE_BANDS, *rules.bands)))
 
 
 def _opponent(scenario: Scenario) -> dict[str, Any]:

@@ -16,11 +16,7 @@ def is_immune(attacker: Combatant, target: Combatant) -> bool:
 
 def falls_on_a_miss(hero: Combatant, foe: Foe, rules: Rules) -> float:
     """The chance that the hit which a missed ZTEČ still deals takes out an unhurt foe."""
-    effects = [
-        effect
-        for row, effect in rules.moves["ztec"].items()
-        if row in ("always", "miss") and not effect.remove
-    ]
+    effects = [effect for row, effect in rules.moves["ztec"].items() if row in ("always", "miss") and not effect.remove]
     if not any(effect.deal for effect in effects):
         return 0.0
     track, adjustment = Track(foe, foe.horde), sum(effect.dealt for effect in effects)

@@ -45,15 +45,11 @@ def parse_values(text: str) -> list[Any]:
     values: list[Any] = []
     for part in _split(text):
         if found := _RANGE.fullmatch(plain_signs(part)):
-            values += _range(
-                *(Decimal(plain_number(number)) if number else None for number in found.groups())
-            )
+            values += _range(*(Decimal(plain_number(number)) if number else None for number in found.groups()))
         elif not part.strip() or re.match(rf"{_NUMBER}\.\.", plain_signs(part)):
             raise ValueError("is not a list of values; write them like -2..3, 0..1:0.25 or steady,guarded")
         else:
-            values.append(
-                parse_value(plain_number(part) if re.fullmatch(_NUMBER, plain_signs(part)) else part)
-            )
+            values.append(parse_value(plain_number(part) if re.fullmatch(_NUMBER, plain_signs(part)) else part))
     return values
 
 
@@ -94,9 +90,7 @@ def axes_of(scenario: Scenario, grid: Grid) -> dict[str, list[Any]]:
     for path, values in grid.items():
         for keys in locate(written, path, scenario.source):
             if seen.setdefault(keys, path) != path:
-                raise InputError.at(
-                    scenario.source, [(path, f"is the same value as {seen[keys]}; vary it once")]
-                )
+                raise InputError.at(scenario.source, [(path, f"is the same value as {seen[keys]}; vary it once")])
             is_chance = keys in (("gm", "hard"), ("gm", "story_only"))
             if is_chance and isinstance(values, str) and re.fullmatch(r"\s*0,(?!1\s*$)\d+\s*", values):
                 raise InputError.at(scenario.source, [(path, "has a decimal comma; write a point, like 0.5")])

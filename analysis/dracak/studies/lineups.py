@@ -29,13 +29,11 @@ def _entry(base: Scenario, side: str, given: Any) -> Entry:
         own = base.heroes if side == "heroes" else base.first_fight().foes
         if named := [entry for entry in own if fold(entry.name) == fold(given)]:
             return named[0].written()
-    entry = resolve_includes({side: [given if isinstance(given, Mapping) else str(given)]}, Path(), "")[side][
-        0
-    ]
+    entry = resolve_includes({side: [given if isinstance(given, Mapping) else str(given)]}, Path(), "")[side][0]
     return dict(
-        getattr(
-            Scenario.from_data({"heroes": [_NOBODY], "foes": [_NOBODY], side: [entry]}, str(given)), side
-        )[0].written()
+        getattr(Scenario.from_data({"heroes": [_NOBODY], "foes": [_NOBODY], side: [entry]}, str(given)), side)[
+            0
+        ].written()
     )
 
 
@@ -49,10 +47,7 @@ def parties(base: Scenario, given: Iterable[Any]) -> dict[str, list[Entry]]:
         is_own = isinstance(party, str) and any(fold(hero.name) == fold(party) for hero in base.heroes)
         members = party.split("+") if isinstance(party, str) and not is_own else party
         found.append(
-            [
-                _entry(base, "heroes", hero)
-                for hero in (members if isinstance(members, list | tuple) else [party])
-            ]
+            [_entry(base, "heroes", hero) for hero in (members if isinstance(members, list | tuple) else [party])]
         )
     return _labelled("heroes", [" + ".join(hero["name"] for hero in party) for party in found], found)
 
@@ -93,6 +88,4 @@ def meeting(base: Scenario, heroes: list[Entry], foe: Entry, count: int | None =
 def _without_strangers(policy: Entry, names: set[str]) -> Entry:
     """A preferred ally who is not in this party is no preference."""
     kept = {key: value for key, value in policy.items() if key != "ally" or fold(value or "") in names}
-    return kept | (
-        {"when": [_without_strangers(when, names) for when in kept["when"]]} if "when" in kept else {}
-    )
+    return kept | ({"when": [_without_strangers(when, names) for when in kept["when"]]} if "when" in kept else {})

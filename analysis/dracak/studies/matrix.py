@@ -41,9 +41,7 @@ def matrix(
     planned = {
         (side, enemy, count, policy): for_metrics(played, [metric])
         for side, enemy, count in product(sides, enemies, numbers)
-        for policy, played in under_policies(
-            meeting(base, sides[side], enemies[enemy], count), policies
-        ).items()
+        for policy, played in under_policies(meeting(base, sides[side], enemies[enemy], count), policies).items()
     }
     with running(**options) as runner:
         trials = runner.run(planned)
@@ -54,6 +52,4 @@ def matrix(
         for key, trial in trials.items()
     )
     presets = "Presets are illustrative; only the ranger's gear is the game's." * (scenario is None)
-    return Study.of(
-        rows, runner.about("matrix", metric, trials.values(), "", presets, campaign_note(base, [metric]))
-    )
+    return Study.of(rows, runner.about("matrix", metric, trials.values(), "", presets, campaign_note(base, [metric])))

@@ -18,7 +18,8 @@ def plan(scenario: Source, **options: Unpack[Options]) -> Study:
     """
     best = at_best(load(scenario))
     result = solve(best)
-    with running(**{**options, "engine": "solve"}) as runner:
+    options["engine"] = "solve"
+    with running(**options) as runner:
         trials = runner.run(under_policies(best, NAMED_POLICIES))
     win, hero_out = result["win"].value, result["hero_out"].value
     gaps = sorted((win - trial.figures["win"].value, name) for name, trial in trials.items())

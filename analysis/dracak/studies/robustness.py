@@ -8,7 +8,7 @@ import pandas as pd
 from dracak.engine.estimates import Estimate
 from dracak.scenario.loading import Source, load
 from dracak.scenario.model import Scenario
-from dracak.studies.assumptions import alternatives
+from dracak.studies.assumptions import Alternatives, alternatives
 from dracak.studies.bounds import STYLES
 from dracak.studies.edits import campaign_note, for_metrics, metric_named
 from dracak.studies.runner import Options, running
@@ -38,16 +38,12 @@ def robustness(
     wanted = Target.parse(target) if target else None
     metric = wanted.metric if wanted else metric_named(metric)
     loaded = load(scenario)
-    sides = (
-        [loaded.vary(change), loaded] if change else [loaded] if against is None else [loaded, load(against)]
-    )
+    sides = [loaded.vary(change), loaded] if change else [loaded] if against is None else [loaded, load(against)]
     sides = [for_metrics(side, [metric]) for side in sides]
     variants = [_variants(side, with_bounds and metric == "win" and len(sides) == 1) for side in sides]
     keys = [key for key in variants[0] if all(key in side for side in variants)]
     with running(**options) as runner:
-        trials = runner.run(
-            {(key, number): side[key] for key in keys for number, side in enumerate(variants)}
-        )
+        trials = runner.run({(key, number): side[key] for key in keys for number, side in enumerate(variants)})
     unbounded = [key for key in keys if key[0] == GM_BOUNDS and trials[key, 0].stand_in]
     keys = [key for key in keys if key not in unbounded]
     trials = {place: trial for place, trial in trials.items() if place[0] in keys}
@@ -61,9 +57,7 @@ def robustness(
         for key, figure in figures.items()
     )
     base = figures[AS_WRITTEN].value
-    table["swing"] = table.groupby("assumption")["value"].transform(
-        lambda v: max(base, v.max()) - min(base, v.min())
-    )
+    table["swing"] = table.groupby("assumption")["value"].transform(lambda v: max(base, v.max()) - min(base, v.min()))
     rank = table.swing.where(table.assumption != AS_WRITTEN[0], float("inf"))
     table = table.loc[rank.sort_values(ascending=False, kind="stable").index].reset_index(drop=True)
     subject = f"the difference in {metric}" if len(sides) > 1 else metric
@@ -86,7 +80,7 @@ def robustness(
 
 
 def _variants(scenario: Scenario, with_bounds: bool) -> dict[tuple[str, str], Scenario]:
-    changes = {AS_WRITTEN: {}} | alternatives(scenario)
+    changes: Alternatives = {AS_WRITTEN: {}, **alternatives(scenario)}
     if with_bounds:
         changes |= {(GM_BOUNDS, style): {"gm.style": style} for style in STYLES}
     return {key: scenario.vary(change) for key, change in changes.items()}
@@ -110,7 +104,5 @@ def _answer(table: pd.DataFrame, subject: str) -> str:
     if table.holds.iloc[0] != "yes":
         return f"The conclusion is not shown even as written. Of the assumptions, {mover}"
     failing = table.assumption[table.holds != "yes"].unique()
-    verdict = (
-        f"It depends on: {', '.join(failing)}." if len(failing) else "It holds under every assumption tried."
-    )
+    verdict = f"It depends on: {', '.join(failing)}." if len(failing) else "It holds under every assumption tried."
     return f"{verdict} Of the assumptions, {mover}"

@@ -50,9 +50,7 @@ class Runner:
         self.seed = seed_or_new(self._asked_seed)
         self._progress = options.get("progress")
         scheduler = options.get("scheduler")
-        self._cluster: Executor | None = (
-            None if scheduler is None else stack.enter_context(connected(scheduler))
-        )
+        self._cluster: Executor | None = None if scheduler is None else stack.enter_context(connected(scheduler))
         self.journal: Journal | None = None
         self._trials: dict[str, Trial] = {}
         self._functions: list[object] = []
@@ -60,9 +58,7 @@ class Runner:
 
     def run(self, variants: Mapping[Key, Scenario]) -> dict[Key, Trial]:
         if len(variants) > limits.VARIANTS:
-            raise InputError(
-                f"the study has {len(variants):,} variants, past the limit of {limits.VARIANTS:,}"
-            )
+            raise InputError(f"the study has {len(variants):,} variants, past the limit of {limits.VARIANTS:,}")
         keys = {label: self._key(scenario) for label, scenario in variants.items()}
         if self.journal is None:
             self._resume(list(keys.values()))
@@ -100,9 +96,7 @@ class Runner:
         return key
 
     def _resume(self, first_keys: list[str]) -> None:
-        self.journal = Journal(
-            [first_keys, self._engine, self.fights, None if self._asked_seed is None else self.seed]
-        )
+        self.journal = Journal([first_keys, self._engine, self.fights, None if self._asked_seed is None else self.seed])
         self._trials |= self.journal.trials
         if self.journal.seed is not None:
             self.seed = self.journal.seed
@@ -116,13 +110,7 @@ class Runner:
             yield from enumerate(trials)
 
     def about(
-        self,
-        kind: str,
-        metric: str,
-        trials: Iterable[Trial],
-        answer: str = "",
-        *notes: str,
-        varied: Iterable[str] = (),
+        self, kind: str, metric: str, trials: Iterable[Trial], answer: str = "", *notes: str, varied: Iterable[str] = ()
     ) -> About:
         """Adds to the notes how the figures were got."""
         trials = list(trials)

@@ -14,9 +14,7 @@ from dracak.studies.trials import Trial
 def figure_columns(trial: Trial, metrics: Iterable[str]) -> dict[str, float]:
     """`win`, `win_low`, `win_high` and so on, with the values first."""
     figures = {metric: trial.figures[metric] for metric in metrics}
-    bounds = {
-        f"{metric}_{end}": getattr(value, end) for metric, value in figures.items() for end in ("low", "high")
-    }
+    bounds = {f"{metric}_{end}": getattr(value, end) for metric, value in figures.items() for end in ("low", "high")}
     return {metric: value.value for metric, value in figures.items()} | bounds
 
 
@@ -32,11 +30,7 @@ def sweep(
         trials = list(runner.run({place: base.vary(point) for place, point in enumerate(points)}).values())
     rows = (
         {"policy": trial.policy}
-        | {
-            path: shown(value)
-            for path, value in point.items()
-            if path != "policy" or "best named" not in trial.policy
-        }
+        | {path: shown(value) for path, value in point.items() if path != "policy" or "best named" not in trial.policy}
         | figure_columns(trial, trial.figures)
         | {"engine": trial.engine}
         for point, trial in zip(points, trials, strict=True)

@@ -51,11 +51,7 @@ class Target(NamedTuple):
     def miss(self, figure: Estimate) -> float:
         """How far off: in chance, or as a share of the bound."""
         gap = max(0.0, self.low - figure.value, figure.value - self.high)
-        return (
-            gap
-            if self.metric in CHANCES
-            else gap / max(1, self.low if figure.value < self.low else self.high)
-        )
+        return gap if self.metric in CHANCES else gap / max(1, self.low if figure.value < self.low else self.high)
 
 
 def parse_targets(targets: Targets) -> list[Target]:
@@ -64,9 +60,7 @@ def parse_targets(targets: Targets) -> list[Target]:
             f"{metric}={'..'.join(map(str, wish)) if isinstance(wish, tuple | list) else wish}"
             for metric, wish in targets.items()
         ]
-    if not (
-        parsed := [Target.parse(str(text)) for text in ([targets] if isinstance(targets, str) else targets)]
-    ):
+    if not (parsed := [Target.parse(str(text)) for text in ([targets] if isinstance(targets, str) else targets)]):
         raise InputError("target: give at least one, like win=0.8")
     return parsed
 

@@ -57,17 +57,13 @@ def fingerprint(scenario: Scenario) -> str:
     """The same for scenarios that differ only in what no rule reads: titles, names and idle stats."""
     data = scenario.model_dump(mode="json", exclude_defaults=True, exclude={"title"})
     policies = [scenario.policy_for(hero) for hero in scenario.heroes]
-    names_matter = scenario.turn_order or any(
-        p.function or p.ally or any(w.ally for w in p.when) for p in policies
-    )
+    names_matter = scenario.turn_order or any(p.function or p.ally or any(w.ally for w in p.when) for p in policies)
     for hero, written, policy in zip(scenario.heroes, data["heroes"], policies, strict=True):
         written["stats"] = {stat: getattr(hero.stats, stat) for stat in sorted(stats_in_play(scenario, hero))}
         written["policy"] = policy.model_dump(mode="json", exclude_defaults=True)
     data.pop("policy", None)
     # A house rule that sets a key to its default still overrides the chapter.
-    data["rules"] = [
-        rules and rules.written() for rules in (scenario.rules, *(h.rules for h in scenario.heroes))
-    ]
+    data["rules"] = [rules and rules.written() for rules in (scenario.rules, *(h.rules for h in scenario.heroes))]
     for combatant in () if names_matter else (*data["heroes"], *data.get("foes", ())):
         del combatant["name"]
     return hashlib.sha256(json.dumps(data).encode()).hexdigest()[:32]
@@ -84,9 +80,7 @@ def result_for(scenario: Scenario, method: Method) -> Result:
         return solve(scenario)
     needs_plan = _plays_best(scenario) or scenario.gm.style != "fair"
     if needs_plan and not could_fit(scenario):
-        raise TooLargeError(
-            f"{scenario.source}: this fight is far past the limit for best play and GM styles"
-        )
+        raise TooLargeError(f"{scenario.source}: this fight is far past the limit for best play and GM styles")
     if method.engine == "auto" and needs_plan:
         return solve(scenario, budget=FULL_BUDGET)
     if method.engine == "auto" and could_fit(scenario, _WORTH_A_QUICK_TRY):
@@ -107,10 +101,7 @@ def run_trial(method: Method, scenario: Scenario) -> Trial:
             raise
         return _stand_in(method, scenario)
     return Trial(
-        result.figures,
-        result.engine,
-        scenario.policy_label,
-        bool(result.campaign and result.campaign.at_least),
+        result.figures, result.engine, scenario.policy_label, bool(result.campaign and result.campaign.at_least)
     )
 
 

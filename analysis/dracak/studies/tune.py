@@ -19,12 +19,7 @@ _NEAREST_SHOWN = 5
 
 
 def tune(
-    scenario: Source,
-    targets: Targets,
-    vary: Grid | None = None,
-    *,
-    policy: Any = None,
-    **options: Unpack[Options],
+    scenario: Source, targets: Targets, vary: Grid | None = None, *, policy: Any = None, **options: Unpack[Options]
 ) -> Study:
     """Tries the grid from the smallest total change outwards, and stops at the first size that meets them all.
 
@@ -53,18 +48,11 @@ def tune(
             if any(row["meets"] == "yes" for row in rows):
                 break
         rows.sort(
-            key=lambda row: (
-                ("yes", "too close", "no").index(row["meets"]),
-                round(row["miss"], 9),
-                row["change"],
-            )
+            key=lambda row: (("yes", "too close", "no").index(row["meets"]), round(row["miss"], 9), row["change"])
         )
-        best = [row.pop("point") for row in rows][0]
+        best, *_rest = (row.pop("point") for row in rows)
         caution = _across_policies(runner, base.vary(best), wanted)
-    moved = (
-        described({path: value for path, value in best.items() if value != now[path]})
-        or "the scenario as it is"
-    )
+    moved = described({path: value for path, value in best.items() if value != now[path]}) or "the scenario as it is"
     goal = " and ".join(map(str, wanted))
     answer = {
         "yes": f"The smallest change that gives {goal}: {moved}.",
@@ -93,9 +81,7 @@ def _current(scenario: Scenario, path: str) -> Any:
 def _distance(point: Mapping[str, Any], now: Mapping[str, Any]) -> float:
     """Numbers count by how far they move, and anything else as 1 if it differs."""
     steps = (
-        abs(value - now[path])
-        if all(isinstance(v, int | float) for v in (value, now[path]))
-        else value != now[path]
+        abs(value - now[path]) if all(isinstance(v, int | float) for v in (value, now[path])) else value != now[path]
         for path, value in point.items()
     )
     return round(sum(steps), 9)
@@ -117,4 +103,6 @@ def _across_policies(runner: Runner, tuned: Scenario, wanted: list[Target]) -> s
     trials = runner.run(under_policies(tuned, LISTED_POLICIES))
     metric = wanted[0].metric
     figures = ", ".join(f"{name} {trial.figures[metric].value:.2f}" for name, trial in trials.items())
-    return f"This is tuned for the policy {tuned.policy_label}. With the first row's values, {metric} is about: {figures}."
+    return (
+        f"This is tuned for the policy {tuned.policy_label}. With the first row's values, {metric} is about: {figures}."
+    )

@@ -59,9 +59,7 @@ def weights(
             for (_, label, _), played in list(fights.items()):
                 changes, win = evened(runner, played)
                 fights[EVEN_ODDS, label, described(changes)] = played.vary(changes)
-                notes += [f"Under {label} the nearest to even odds is {win:.0%}."] * (
-                    abs(win - 0.5) > 2 * EVEN_ENOUGH
-                )
+                notes += [f"Under {label} the nearest to even odds is {win:.0%}."] * (abs(win - 0.5) > 2 * EVEN_ENOUGH)
         steps = improvements(loaded, number)
         planned = {
             (fight, step, end): played.vary(changes)
@@ -108,9 +106,7 @@ def improvements(scenario: Scenario, number: int) -> dict[tuple[str, int | None]
         "MAG pool": raised(place, hero, "mag", 1) if hero.mag is not None else None,
         "advantage dice": advantage_dice(scenario, number),
     }
-    return steps | {
-        (what, None): ({}, changes) for what, changes in gear.items() if isinstance(changes, dict)
-    }
+    return steps | {(what, None): ({}, changes) for what, changes in gear.items() if isinstance(changes, dict)}
 
 
 def evened(runner: Runner, scenario: Scenario) -> tuple[Changes, float]:
@@ -158,7 +154,5 @@ def _answer(rows: list[dict[str, Any]], metric: str) -> str:
     if not leaders:
         return f"No single improvement moves {metric} measurably."
     return (
-        f"What moves {metric} most: "
-        + "; ".join(f"{what} under {', '.join(by)}" for what, by in leaders.items())
-        + "."
+        f"What moves {metric} most: " + "; ".join(f"{what} under {', '.join(by)}" for what, by in leaders.items()) + "."
     )

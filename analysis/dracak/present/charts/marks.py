@@ -74,9 +74,7 @@ def _name_ends(ax: Axes, ends: list[tuple[Any, ...]]) -> None:
     for at in reversed(range(len(places) - 1)):
         places[at] = min(places[at], places[at + 1] - (room[at] + room[at + 1]) / 2)
     for place, (_, _, label, look) in zip(places, ends, strict=True):
-        ax.plot(
-            1.02, place, look.marker, color=look.colour, markersize=5, transform=ax.transAxes, clip_on=False
-        )
+        ax.plot(1.02, place, look.marker, color=look.colour, markersize=5, transform=ax.transAxes, clip_on=False)
         ax.text(1.04, place, label, transform=ax.transAxes, va="center")
 
 
@@ -84,9 +82,7 @@ def bars(ax: Axes, rows: Sequence[object], figures: ArrayLike, text: Callable[[E
     values = np.asarray(figures, float).reshape(-1, 3)
     ax.barh(range(len(rows)), values[:, 0], 0.62, color=LOOKS[0].colour, xerr=_whiskers(values), ecolor=INK)
     for place, row in enumerate(values.tolist()):
-        ax.annotate(
-            text(Estimate(*row)), (max(0, row[2]), place), (4, 0), textcoords="offset points", va="center"
-        )
+        ax.annotate(text(Estimate(*row)), (max(0, row[2]), place), (4, 0), textcoords="offset points", va="center")
     ax.set_xlim(min(0, 1.05 * values.min(initial=0)), 1.15 * values.max(initial=0) or 0.01)
     _name_rows(ax, rows)
 
@@ -112,9 +108,7 @@ def _ink_on(colour: Any) -> str:
     return "white" if np.dot(to_rgb(colour), (0.3, 0.59, 0.11)) < 0.56 else INK
 
 
-def stacks(
-    ax: Axes, rows: Sequence[object], parts: Mapping[str, ArrayLike], text: Callable[[float], str]
-) -> None:
+def stacks(ax: Axes, rows: Sequence[object], parts: Mapping[str, ArrayLike], text: Callable[[float], str]) -> None:
     """Bars of parts laid end to end. A part's interval is drawn at its right edge."""
     figures = np.array([np.asarray(part, float) for part in parts.values()])
     right, handles = np.cumsum(figures[:, :, 0], axis=0), []
@@ -126,15 +120,11 @@ def stacks(
                 color=look.colour, hatch=look.hatch[:3], edgecolor="white", linewidth=0,
             )
         )  # fmt: skip
-        ax.errorbar(
-            ends, np.arange(len(rows)), xerr=_whiskers(values), linestyle="none", color=INK, elinewidth=1
-        )
+        ax.errorbar(ends, np.arange(len(rows)), xerr=_whiskers(values), linestyle="none", color=INK, elinewidth=1)
         for place, (value, end) in enumerate(zip(values[:, 0], ends, strict=True)):
             if value > 0.08 * longest:
                 backing = {"facecolor": "white", "linewidth": 0, "pad": 1.2}
-                ax.text(
-                    end - value / 2, place, text(value), ha="center", va="center", fontsize=7.5, bbox=backing
-                )
+                ax.text(end - value / 2, place, text(value), ha="center", va="center", fontsize=7.5, bbox=backing)
     ax.set_xlim(0, longest)
     _name_rows(ax, rows)
     _key(ax, handles, list(parts))
@@ -147,21 +137,14 @@ def spans(ax: Axes, rows: Sequence[object], figures: ArrayLike, ends: Sequence[t
     ax.plot(values[:, 0], range(len(rows)), "D", color=INK, markersize=4.5)
     for place, ((_, low, high), (left, right)) in enumerate(zip(values, ends, strict=True)):
         for x, text, side, shift in ((low, left, "right", -6), (high, right, "left", 6)):
-            ax.annotate(
-                text, (x, place), (shift, 0), textcoords="offset points", va="center", ha=side, fontsize=7.5
-            )
+            ax.annotate(text, (x, place), (shift, 0), textcoords="offset points", va="center", ha=side, fontsize=7.5)
     room = 0.22 * (np.ptp(values) or abs(values).max() or 1)
     ax.set_xlim(values.min() - room, values.max() + room)
     _name_rows(ax, rows)
 
 
 def cells(
-    ax: Axes,
-    rows: Sequence[object],
-    columns: Sequence[object],
-    values: ArrayLike,
-    texts: Any,
-    top: float | None = 1,
+    ax: Axes, rows: Sequence[object], columns: Sequence[object], values: ArrayLike, texts: Any, top: float | None = 1
 ) -> None:
     """A shaded grid, with `texts` in the cells if there is room, and else a colour bar."""
     grid = np.ma.masked_invalid(np.asarray(values, float))
@@ -180,11 +163,7 @@ def cells(
         (ax.set_yticks, rows, 30, 40),
     ):
         every = 1 + len(labels) // most
-        ticks(
-            range(0, len(labels), every),
-            [wrapped(label, width + 3) for label in labels[::every]],
-            parse_math=False,
-        )
+        ticks(range(0, len(labels), every), [wrapped(label, width + 3) for label in labels[::every]], parse_math=False)
     ax.set_ylim(len(rows) - 0.5, -0.5)
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)

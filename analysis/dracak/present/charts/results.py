@@ -49,9 +49,7 @@ def zasah(results: Results, ax: Axes | None = None) -> Axes:
     """Mean ZÁSAH dealt against taken in one fight."""
     each = _labelled(results)
     with drawing(ax, marks.height_for(len(each))) as ax:
-        series = {
-            term("metric", side): [result[side] for result in each.values()] for side in ("dealt", "taken")
-        }
+        series = {term("metric", side): [result[side] for result in each.values()] for side in ("dealt", "taken")}
         marks.dots(ax, [*map(policy, each)], series)
         scale(ax.xaxis)
         ax.set(xlabel=_("Total strength of hits in one fight"), xlim=(0, None))
@@ -63,9 +61,7 @@ def hits(result: Result, ax: Axes | None = None) -> Axes:
     with drawing(ax) as ax:
         sides = result.hits.groupby("side", sort=False)
         if len(sides):
-            marks.lines(
-                ax, {term("metric", str(side)): (own.strength, bounds_of(own)) for side, own in sides}
-            )
+            marks.lines(ax, {term("metric", str(side)): (own.strength, bounds_of(own)) for side, own in sides})
         scale(ax.xaxis, whole=True, grid=False)
         scale(ax.yaxis, "%")
         ax.set(xlabel=_("Strength of one hit"), ylabel=_("Share of hits"))
@@ -89,14 +85,11 @@ def complications(results: Results, ax: Axes | None = None) -> Axes:
     """NEPŘÍJEMNOST in one fight, chosen against forced."""
     each = _labelled(results)
     tables = [
-        result.complications.query("by == 'choice' and per == 'fight'").set_index("group")
-        for result in each.values()
+        result.complications.query("by == 'choice' and per == 'fight'").set_index("group") for result in each.values()
     ]
     with drawing(ax, marks.height_for(len(each) + 1, 0.3)) as ax:
         groups = {_("forced by the roll"): "forced", _("chosen by the player"): "chosen"}
-        parts = {
-            label: [bounds_of(table.loc[[group]])[0] for table in tables] for label, group in groups.items()
-        }
+        parts = {label: [bounds_of(table.loc[[group]])[0] for table in tables] for label, group in groups.items()}
         marks.stacks(ax, [*map(policy, each)], parts, lambda count: figures.number(count, 2))
         scale(ax.xaxis)
         ax.set_xlabel(_("NEPŘÍJEMNOST in one fight"))
@@ -108,17 +101,11 @@ def survival(results: Results, ax: Axes | None = None) -> Axes:
     curves = {}
     for label, result in _labelled(results).items():
         if not result.campaign:
-            raise InputError.at(
-                result.scenario.source, [("campaign", "survival needs one; add a [campaign] table")]
-            )
+            raise InputError.at(result.scenario.source, [("campaign", "survival needs one; add a [campaign] table")])
         curves[label] = np.array([(1, 1, 1), *result.campaign.survival])
     last = max(3, *(1 + int(np.sum(curve[:, 0] > 0.01)) for curve in curves.values()))
     with drawing(ax) as ax:
-        marks.lines(
-            ax,
-            {label: (np.arange(len(curve))[:last], curve[:last]) for label, curve in curves.items()},
-            top=1,
-        )
+        marks.lines(ax, {label: (np.arange(len(curve))[:last], curve[:last]) for label, curve in curves.items()}, top=1)
         scale(ax.xaxis, whole=True, grid=False)
         scale(ax.yaxis, "%")
         ax.set(xlabel=_("Fights fought"), ylabel=_("Nobody out yet"))

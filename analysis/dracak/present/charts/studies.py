@@ -42,9 +42,7 @@ def _value(figure: Estimate, metric: str, is_difference: bool = False) -> str:
     return figures.value_and_interval(figure, metric, is_difference)[0]
 
 
-def by_policy(
-    table: pd.DataFrame, rows: str, metric: str, ax: Axes | None, is_difference: bool = False
-) -> Axes:
+def by_policy(table: pd.DataFrame, rows: str, metric: str, ax: Axes | None, is_difference: bool = False) -> Axes:
     """A row for each value of the column `rows`, and a mark for each policy."""
     names = list(dict.fromkeys(table[rows]))[:_MOST_ROWS]
     series = {
@@ -60,9 +58,7 @@ def by_policy(
     return ax
 
 
-def ranking(
-    names: list[Any], table: pd.DataFrame, metric: str, ax: Axes | None, is_difference: bool = False
-) -> Axes:
+def ranking(names: list[Any], table: pd.DataFrame, metric: str, ax: Axes | None, is_difference: bool = False) -> Axes:
     with drawing(ax, marks.height_for(min(len(names), _MOST_ROWS), 0.2)) as ax:
         marks.bars(
             ax,
@@ -76,18 +72,10 @@ def ranking(
 
 
 def curves(
-    table: pd.DataFrame,
-    x: str,
-    by: str,
-    metric: str,
-    ax: Axes | None,
-    x_name: str = "",
-    is_difference: bool = False,
+    table: pd.DataFrame, x: str, by: str, metric: str, ax: Axes | None, x_name: str = "", is_difference: bool = False
 ) -> Axes:
     """A line for each value of the column `by`."""
-    series = {
-        str(label): (own[x], bounds_of(own)) for label, own in table.sort_values(x).groupby(by, sort=False)
-    }
+    series = {str(label): (own[x], bounds_of(own)) for label, own in table.sort_values(x).groupby(by, sort=False)}
     with drawing(ax, 2.9) as ax:
         marks.lines(ax, series, top=1 if metric in CHANCES and not is_difference else None)
         scale(ax.xaxis, whole=bool((table[x] % 1 == 0).all()), grid=False)
@@ -109,17 +97,14 @@ def _of_metric(study: Study) -> pd.DataFrame:
 
 def _joined(table: pd.DataFrame, paths: list[str]) -> list[str]:
     return [
-        ", ".join(f"{path.split('.')[-1]}={row[path]}" for path in paths)
-        for row in table[paths].to_dict("records")
+        ", ".join(f"{path.split('.')[-1]}={row[path]}" for path in paths) for row in table[paths].to_dict("records")
     ]
 
 
 def _sweep(study: Study, ax: Axes | None) -> Axes:
     metric, table = study.about.metric, _of_metric(study)
     first, *others = sorted(study.about.varied, key=lambda path: table[path].dtype.kind not in "if")
-    table["others"] = (
-        (table.policy if others == ["policy"] else _joined(table, others)) if others else table.policy
-    )
+    table["others"] = (table.policy if others == ["policy"] else _joined(table, others)) if others else table.policy
     if table[first].dtype.kind in "if" and table.others.nunique() <= _MOST_LINES:
         ax = curves(table, first, "others", metric, ax)
     elif not others:
@@ -130,19 +115,18 @@ def _sweep(study: Study, ax: Axes | None) -> Axes:
         shown = table.assign(text=[_value(Estimate(*row), metric) for row in bounds_of(table)])
         texts = shown.pivot_table("text", "others", first, "first", sort=False).to_numpy() if fits else None
         with drawing(ax, marks.height_for(min(len(grid), _MOST_ROWS))) as ax:
-            marks.cells(
-                ax, list(grid.index), list(grid.columns), grid, texts, top=1 if metric in CHANCES else None
-            )
+            marks.cells(ax, list(grid.index), list(grid.columns), grid, texts, top=1 if metric in CHANCES else None)
             ax.set_xlabel(first)
-    caption = f"{term('metric', metric)}; {term('assumption', 'policy')}: {', '.join(map(policy, dict.fromkeys(table.policy)))}"
-    ax.set_title(caption, fontsize=8.5, parse_math=False)
+    policies = ", ".join(map(policy, dict.fromkeys(table.policy)))
+    ax.set_title(
+        f"{term('metric', metric)}; {term('assumption', 'policy')}: {policies}", fontsize=8.5, parse_math=False
+    )
     return ax
 
 
 def _tune(study: Study, ax: Axes | None) -> Axes:
     names = [
-        f"{name} ({meets})"
-        for name, meets in zip(_joined(study, [*study.about.varied]), study.meets, strict=True)
+        f"{name} ({meets})" for name, meets in zip(_joined(study, [*study.about.varied]), study.meets, strict=True)
     ]
     return ranking(names, _of_metric(study), study.about.metric, ax)
 
@@ -153,47 +137,28 @@ def improvement_name(change: str) -> str:
 
 def weights_chart(study: Study, ax: Axes | None, fight: str = FIGHT_AS_WRITTEN) -> Axes:
     now = study[study.current & (study.fight == fight)]
-    now = now[
-        now.level.isna() | (now.groupby("change")["value"].transform(lambda gains: gains.abs().max()) > 0)
-    ]
-    now = now.assign(
-        order=-now.groupby("change")["value"].transform("mean"), name=now.change.map(improvement_name)
-    )
-    return by_policy(
-        now.sort_values("order", kind="stable"), "name", study.about.metric, ax, is_difference=True
-    )
+    now = now[now.level.isna() | (now.groupby("change")["value"].transform(lambda gains: gains.abs().max()) > 0)]
+    now = now.assign(order=-now.groupby("change")["value"].transform("mean"), name=now.change.map(improvement_name))
+    return by_policy(now.sort_values("order", kind="stable"), "name", study.about.metric, ax, is_difference=True)
 
 
 def _matrix(study: Study, ax: Axes | None) -> Axes:
     """Shaded by the best policy tried; the text gives the range over them all."""
     metric = study.about.metric
-    names = [
-        f"{count}× {foe}" if count > 1 else foe for foe, count in zip(study.foe, study["count"], strict=True)
-    ]
+    names = [f"{count}× {foe}" if count > 1 else foe for foe, count in zip(study.foe, study["count"], strict=True)]
     by_cell = study.assign(foes=names).groupby(["foes", "heroes"], sort=False)
-    order = (
-        by_cell["value"]
-        .max()
-        .groupby("foes", sort=False)
-        .mean()
-        .sort_values(ascending=False, kind="stable")
-        .index
-    )
+    order = by_cell["value"].max().groupby("foes", sort=False).mean().sort_values(ascending=False, kind="stable").index
     best = by_cell["value"].max().unstack(sort=False).reindex(order)
 
     def span(cell: pd.DataFrame) -> str:
         ends = (Estimate(*row) for row in bounds_of(cell.sort_values("value").iloc[[0, -1]]))
-        shown = (
-            figures.percent(end, 0)[:-2] if metric in CHANCES else figures.number(end.value) for end in ends
-        )
+        shown = (figures.percent(end, 0)[:-2] if metric in CHANCES else figures.number(end.value) for end in ends)
         return " – ".join(dict.fromkeys(shown)).replace(figures.NO_BREAK, "")
 
     spans = {key: span(cell) for key, cell in by_cell}
     texts = [[spans[foes, heroes] for heroes in best.columns] for foes in best.index]
     with drawing(ax, marks.height_for(len(best) + 1, 0.26)) as ax:
-        marks.cells(
-            ax, list(best.index), list(best.columns), best, texts, top=1 if metric in CHANCES else None
-        )
+        marks.cells(ax, list(best.index), list(best.columns), best, texts, top=1 if metric in CHANCES else None)
         ax.xaxis.tick_top()
         ax.tick_params(length=0, labelsize=8)
         name = term("metric", metric) + " (%)" * (metric in CHANCES)
@@ -257,10 +222,7 @@ def _plan(study: Study, ax: Axes | None) -> Axes:
     picks = totals.sort_values("visits").pivot_table("pick", "harm", "pair", "last")
     with drawing(ax, marks.height_for(len(visits) + 1, 0.42)) as ax:
         marks.cells(ax, list(visits.index), list(visits.columns), np.sqrt(visits), picks.to_numpy(), top=None)
-        ax.set(
-            xlabel=_("Position of the hero / of the foe. Darker is met more often."),
-            ylabel=_("Harm to the hero"),
-        )
+        ax.set(xlabel=_("Position of the hero / of the foe. Darker is met more often."), ylabel=_("Harm to the hero"))
         ax.set_title(_("{hero}: the usual intent, and the option on a strong hit", hero=own.hero.iloc[0]))
     return ax
 
@@ -282,10 +244,7 @@ def _balance(study: Study, ax: Axes | None) -> Axes:
 
 def _audit(study: Study, ax: Axes | None) -> Axes:
     ax = ranking(
-        [f"{check}: {subject}" for check, subject in zip(study.check, study.subject, strict=True)],
-        study,
-        "win",
-        ax,
+        [f"{check}: {subject}" for check, subject in zip(study.check, study.subject, strict=True)], study, "win", ax
     )
     ax.set_xlabel(study.about.answer, fontsize=8.5)
     return ax
@@ -303,9 +262,7 @@ _CHARTS: dict[str, Callable[[Study, Axes | None], Axes]] = {
     "choices": _choices,
     "balance": _balance,
     "audit": _audit,
-    "bounds": lambda study, ax: by_policy(
-        study.assign(gm=[term("gm", gm) for gm in study.gm]), "gm", "win", ax
-    ),
+    "bounds": lambda study, ax: by_policy(study.assign(gm=[term("gm", gm) for gm in study.gm]), "gm", "win", ax),
 }
 
 

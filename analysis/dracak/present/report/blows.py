@@ -32,9 +32,7 @@ def zasah(subject: Subject) -> Section | None:
     blocks: list[Block] = []
     if any(result[side].value for result in subject.results.values() for side in ("dealt", "taken")):
         caption = _("ZÁSAH exchanged under each policy, overkill included.")
-        blocks.append(
-            Chart(caption, partial(charts.zasah, subject.results), subject.numbers("dealt", "taken"))
-        )
+        blocks.append(Chart(caption, partial(charts.zasah, subject.results), subject.numbers("dealt", "taken")))
     if subject.fight.foes:
         grid = _gear_grid(subject)
         caption = _(
@@ -47,9 +45,7 @@ def zasah(subject: Subject) -> Section | None:
         at_its_armour = grid[grid.one_blow & (grid.armour == subject.fight.foes[0].armour)]
         immune = grid[grid.immune & (grid.weapon == str(subject.hero.weapon))]
         if len(immune):
-            answer += " " + _(
-                "Armour {armour} would make the foe immune to a plain hit.", armour=immune.armour.min()
-            )
+            answer += " " + _("Armour {armour} would make the foe immune to a plain hit.", armour=immune.armour.min())
         if len(at_its_armour):
             weapon = at_its_armour.weapon.iloc[0].replace("d", _("d"))
             answer += " " + _("A weapon of {weapon} fells it with one blow.", weapon=weapon)
@@ -81,16 +77,10 @@ def _draw_gear(grid: pd.DataFrame, ax: Axes) -> None:
         return f"{percent(figure_of(row), 0)}\n{mark}".strip()
 
     shown = grid.assign(text=[*map(text, grid.to_dict("records"))])
-    values, texts = (
-        shown.pivot_table(column, "armour", "weapon", "first", sort=False) for column in ("value", "text")
-    )
+    values, texts = (shown.pivot_table(column, "armour", "weapon", "first", sort=False) for column in ("value", "text"))
     with drawing(ax, 2.3):
         marks.cells(
-            ax,
-            list(values.index),
-            [str(w).replace("d", _("d")) for w in values.columns],
-            values,
-            texts.to_numpy(),
+            ax, list(values.index), [str(w).replace("d", _("d")) for w in values.columns], values, texts.to_numpy()
         )
         ax.set(xlabel=_("The hero's weapon"), ylabel=_("The foe's armour"))
 
@@ -106,9 +96,7 @@ def endings(subject: Subject) -> Section:
     name = max(subject.results, key=lambda label: subject.results[label]["mutual"].value)
     if (mutual := subject.results[name]["mutual"]).value >= 0.001:
         answer += " " + _(
-            "Both sides fall together in up to {share} ({policy}).",
-            share=estimate(mutual),
-            policy=policy(name),
+            "Both sides fall together in up to {share} ({policy}).", share=estimate(mutual), policy=policy(name)
         )
     blocks: list[Block] = [
         Chart(
@@ -121,8 +109,7 @@ def endings(subject: Subject) -> Section:
     outs = own.outs.nlargest(_MOST_OUTS, "value")
     if len(outs):
         rows = [
-            [row["combatant"], term("cause", row["cause"]), estimate(figure_of(row))]
-            for row in outs.to_dict("records")
+            [row["combatant"], term("cause", row["cause"]), estimate(figure_of(row))] for row in outs.to_dict("records")
         ]
         caption = _("Who leaves the fight most often, and how.") + f" {subject.under_own()}"
         blocks.append(Listing(caption, [_("Who"), _("How"), _("Share of fights")], rows, 2))

@@ -61,13 +61,9 @@ def report(
     the charts go beside the PDF, in a workbook of the same name.
     """
     target = check_target(path, [".pdf"])
-    sources = (
-        [scenarios] if isinstance(scenarios, Scenario | str | os.PathLike | Mapping) else list(scenarios)
-    )
+    sources = [scenarios] if isinstance(scenarios, Scenario | str | os.PathLike | Mapping) else list(scenarios)
     with language(lang):
-        document = compose(
-            sources, against, changes or {}, lang=lang, seed=seed, workers=workers, progress=progress
-        )
+        document = compose(sources, against, changes or {}, lang=lang, seed=seed, workers=workers, progress=progress)
         pdf = typeset(document)
     if data:
         charts = {f"chart {number}": chart for number, chart in enumerate(document.charts(), 1)}
@@ -94,14 +90,7 @@ def compose(
     with running(fights=_REPORT_FIGHTS, seed=seed, workers=workers) as runner:
         subjects = [Subject(scenario, runner, is_chapter=not (sources or changes)) for scenario in loaded]
         names = [scenario.source for scenario in loaded] if sources else []
-        words = [
-            "dracak",
-            "report",
-            *names,
-            *(("--against", baseline.source) if baseline else ()),
-            "--lang",
-            lang,
-        ]
+        words = ["dracak", "report", *names, *(("--against", baseline.source) if baseline else ()), "--lang", lang]
 
         def command() -> str:
             return f"{shlex.join([*words, '--seed', str(runner.seed)])} {as_arguments(changes)}".strip()
@@ -115,14 +104,8 @@ def compose(
                 for section in _SECTIONS:
                     sections.append(section(subject))
                     if progress:
-                        progress(
-                            "sections",
-                            number * len(_SECTIONS) + len(sections),
-                            len(subjects) * len(_SECTIONS),
-                        )
-                parts.append(
-                    Part(title_of(subject.written), [*filter(None, sections), grounds(subject, command())])
-                )
+                        progress("sections", number * len(_SECTIONS) + len(sections), len(subjects) * len(_SECTIONS))
+                parts.append(Part(title_of(subject.written), [*filter(None, sections), grounds(subject, command())]))
 
     preface: list[Block] = [who_fights(subjects[0])] if len(subjects) == 1 else []
     for part, subject in zip(parts, subjects, strict=True) if len(subjects) > 1 else ():
@@ -133,7 +116,8 @@ def compose(
         preface.insert(
             0,
             _(
-                "The chapter gives rules, not numbers. Most sections therefore follow one illustrative duel; the verdict also tries each finding on the other shipped duels whose outcome is open."
+                "The chapter gives rules, not numbers. Most sections therefore follow one illustrative duel; "
+                "the verdict also tries each finding on the other shipped duels whose outcome is open."
             ),
         )
     title = _("Balance report: a change") if baseline else _("Balance report")

@@ -39,25 +39,16 @@ def lasting(subject: Subject) -> Section | None:
     assert settings
     if all(result.campaign and result.campaign.survival[-1].value > 0.999 for result in results.values()):
         return None
-    healing = sorted(
-        {*_HEALING, settings.heal}, key=lambda heal: float("inf") if heal == "full" else float(heal)
-    )
+    healing = sorted({*_HEALING, settings.heal}, key=lambda heal: float("inf") if heal == "full" else float(heal))
     gms = {"fair": scenario} | {profile: with_gm(scenario, profile) for profile in GM_PROFILES}
-    variants = {
-        (str(heal), gm): played.vary({"campaign.heal": heal})
-        for heal in healing
-        for gm, played in gms.items()
-    }
+    variants = {(str(heal), gm): played.vary({"campaign.heal": heal}) for heal in healing for gm, played in gms.items()}
     trials = subject.runner.run(variants)
     table = subject.table(variants, ["heal", "gm"], "fights_to_out").assign(
         at_least=[t.at_least for t in trials.values()]
     )
-    profiles = sorted(
-        (trials[str(settings.heal), gm] for gm in GM_PROFILES), key=lambda t: t.figures["fights_to_out"]
-    )
+    profiles = sorted((trials[str(settings.heal), gm] for gm in GM_PROFILES), key=lambda t: t.figures["fights_to_out"])
     low, high = (
-        f"{'≥ ' * trial.at_least}{count(trial.figures['fights_to_out'])}"
-        for trial in (profiles[0], profiles[-1])
+        f"{'≥ ' * trial.at_least}{count(trial.figures['fights_to_out'])}" for trial in (profiles[0], profiles[-1])
     )
     answer = _(
         "The mean number of fights to a hero's VYŘAZENÍ is {mean} (healing between fights: {heal}); "
@@ -96,10 +87,8 @@ def _draw_healing(table: pd.DataFrame, ax: Axes) -> None:
     for heal, own in table.groupby("heal", sort=False):
         names.append(_heal_name(str(heal)))
         ranges.append((own.value.iloc[0], own.low.min(), own.high.max()))
-        first, last = (
-            f"{'≥ ' * row.at_least}{number(row.value)}"
-            for row in own.sort_values("value").iloc[[0, -1]].itertuples()
-        )
+        extremes = own.sort_values("value").iloc[[0, -1]].to_dict("records")
+        first, last = (f"{'≥ ' * row['at_least']}{number(row['value'])}" for row in extremes)
         ends.append((first, last))
     with drawing(ax, marks.height_for(len(names), 0.24)):
         marks.spans(ax, names, ranges, ends)
@@ -112,16 +101,12 @@ def classes(subject: Subject) -> Section | None:
     if not fight.foes:
         return None
     heroes: list[Any]
+    party: list[Any]
     if subject.is_chapter:
         heroes, party = list(preset_names("heroes")), list(_PARTY)
-        caption = _(
-            "The shipped classes, and a party of four, against one of each shipped foe. All are illustrative."
-        )
+        caption = _("The shipped classes, and a party of four, against one of each shipped foe. All are illustrative.")
     elif len(subject.cast.heroes) > 1:
-        heroes, party = (
-            [hero.written() | {"count": 1} for hero in fight.heroes[:_MOST_HEROES]],
-            list(fight.heroes),
-        )
+        heroes, party = ([hero.written() | {"count": 1} for hero in fight.heroes[:_MOST_HEROES]], list(fight.heroes))
         caption = _("Each hero alone, and the whole party, against each of the scenario's foes.")
     else:
         heroes, party = [subject.hero], [subject.hero] * 2
@@ -160,6 +145,4 @@ def classes(subject: Subject) -> Section | None:
         )
     )
     shown = Study.of(study.replace({"heroes": {together[1]: _("Party")}}), study.about)
-    return Section(
-        _("How do classes and parties fare against foes?"), answer, [Chart(caption, shown.chart, study)]
-    )
+    return Section(_("How do classes and parties fare against foes?"), answer, [Chart(caption, shown.chart, study)])

@@ -40,9 +40,7 @@ def change_report(after: Subject, before: Subject, command: str) -> list[Section
         swing=swing,
     )
     chart = Chart(
-        _("The effect of the change when one assumption is changed at a time, on both sides alike."),
-        study.chart,
-        study,
+        _("The effect of the change when one assumption is changed at a time, on both sides alike."), study.chart, study
     )
     sections = [
         _verdict(after, before),
@@ -54,11 +52,7 @@ def change_report(after: Subject, before: Subject, command: str) -> list[Section
 
 
 def _differences(new: Any, old: Any, path: tuple[str, ...] = ()) -> Iterator[list[str]]:
-    if (
-        isinstance(new, list)
-        and isinstance(old, list)
-        and all(isinstance(item, Mapping) for item in new + old)
-    ):
+    if isinstance(new, list) and isinstance(old, list) and all(isinstance(item, Mapping) for item in new + old):
         new, old = dict(enumerate(new)), dict(enumerate(old))
     if isinstance(new, Mapping) or isinstance(old, Mapping):
         new, old = new or {}, old or {}
@@ -100,16 +94,11 @@ def _verdict(after: Subject, before: Subject) -> Section:
         if not is_tie(found := figure_of(study.iloc[0])):
             name = term("metric", metric)
             claim = _("{metric}: up.", metric=name) if found.value > 0 else _("{metric}: down.", metric=name)
-            old, new = (
-                estimate(side.runner.one(side.fight).figures[metric], metric) for side in (before, after)
-            )
+            old, new = (estimate(side.runner.one(side.fight).figures[metric], metric) for side in (before, after))
             failing = list(study.assumption[study.holds != "yes"].unique())
             blocks.append(
                 Finding(
-                    claim,
-                    _("From {before} to {after}.", before=old, after=new),
-                    *standing_of(failing),
-                    what_to_try,
+                    claim, _("From {before} to {after}.", before=old, after=new), *standing_of(failing), what_to_try
                 )
             )
     return Section(_("What does the change do?"), f"{answer} {after.under_own()}", blocks, own_page=True)
@@ -149,10 +138,7 @@ def _by_policy(after: Subject, before: Subject, metric: str) -> Section | None:
             for side in ("before", "after")
         )
         answer = _(
-            "The largest move is from {before} to {after} ({policy}).",
-            before=old,
-            after=new,
-            policy=policy(most),
+            "The largest move is from {before} to {after} ({policy}).", before=old, after=new, policy=policy(most)
         )
         if unmoved := [policy(label) for label, gap in gaps.items() if is_tie(gap)]:
             answer += " " + _("No measurable difference: {policies}.", policies=listed(unmoved))
@@ -174,22 +160,19 @@ def _choices(after: Subject, before: Subject) -> Section | None:
         for side, s in (("before", before), ("after", after))
     }
     words = list(dict.fromkeys([*losses["after"].index, *losses["before"].index]))
-    losses = {
-        side: table[list(Estimate._fields)].reindex(words, fill_value=0.0) for side, table in losses.items()
-    }
+    losses = {side: table[list(Estimate._fields)].reindex(words, fill_value=0.0) for side, table in losses.items()}
     moves = (losses["after"].value - losses["before"].value).abs()
     if not words or moves.max() < NEXT_TO_NOTHING:
         return None
     word = str(moves.idxmax())
     answer = _(
-        "Best play goes from {before} to {after}. The choice whose worth moves most is “{choice}”: from {was} to {now}.",
+        "Best play goes from {before} to {after}. The choice whose worth moves most is “{choice}”: "
+        "from {was} to {now}.",
         before=estimate(before.best["win"]), after=estimate(after.best["win"]), choice=choice(word),
         was=points(figure_of(losses["before"].loc[word])), now=points(figure_of(losses["after"].loc[word])),
     )  # fmt: skip
     table = pd.concat(losses, names=["side", "forbidden"]).reset_index()
-    draw = partial(
-        _draw, table, [*map(choice, words)], "points", _("Percentage points lost when it is forbidden")
-    )
+    draw = partial(_draw, table, [*map(choice, words)], "points", _("Percentage points lost when it is forbidden"))
     return Section(
         _("Do the choices change?"),
         answer,

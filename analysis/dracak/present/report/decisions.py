@@ -15,14 +15,7 @@ from dracak.present.report.subject import Subject, figure_of
 from dracak.present.terms import choice, policy, term
 from dracak.rules.cast import numbered
 from dracak.scenario.policy import LISTED_POLICIES
-from dracak.studies.choices import (
-    NEXT_TO_NOTHING,
-    PRICES,
-    at_best,
-    choices,
-    deterrent_price,
-    worth_of_risk,
-)
+from dracak.studies.choices import NEXT_TO_NOTHING, PRICES, at_best, choices, deterrent_price, worth_of_risk
 from dracak.studies.edits import GM_PROFILES, Changes, with_gm
 
 _PLAN_ROWS = 5
@@ -50,13 +43,10 @@ def real_choices(subject: Subject) -> Section | None:
     if idle:
         answer += " " + _("It can do without any one of these: {choices}.", choices=listed(map(choice, idle)))
     told = plan_in_words(subject.best.plan.head(20 * _PLAN_ROWS)).head(_PLAN_ROWS)
-    rows = [
-        [situation, advice, number(visits, 2)] for situation, advice, visits in told.itertuples(index=False)
-    ]
+    rows = [[situation, advice, number(visits, 2)] for situation, advice, visits in told.itertuples(index=False)]
     best = subject.best["win"].value
     regrets = (
-        f"{policy(row['policy'])} {number(100 * max(0, best - row['value']))}"
-        for row in wins.to_dict("records")
+        f"{policy(row['policy'])} {number(100 * max(0, best - row['value']))}" for row in wins.to_dict("records")
     )
     blocks: list[Block] = [
         Chart(_("What best play loses when one choice is forbidden."), study.chart, study),
@@ -93,9 +83,7 @@ def _climbing(subject: Subject) -> str:
         return subject.runner.one(best.vary(above)).less(subject.runner.one(best), "win")
 
     now, then = head_start({}), head_start({"foes.*.reach": "close"})
-    caution = _(
-        "The worth of climbing is no fact about the game: it follows from what we assume VÝHODNÉ gives."
-    )
+    caution = _("The worth of climbing is no fact about the game: it follows from what we assume VÝHODNÉ gives.")
     if abs(now.value - then.value) < NEXT_TO_NOTHING:
         return caution
     contrast = _(
@@ -134,9 +122,7 @@ def trouble(subject: Subject) -> Section | None:
         if price
         else _("Choosing one would pay even if each cost the player a whole win.")
     )
-    gms = {"fair": subject.fight} | {
-        gm: with_gm(subject.fight, gm) for gm in GM_PROFILES[::2] if subject.is_tiny
-    }
+    gms = {"fair": subject.fight} | {gm: with_gm(subject.fight, gm) for gm in GM_PROFILES[::2] if subject.is_tiny}
     gains = [
         (term("gm", gm), 100 * cost, *Estimate.exact(gain))
         for gm, fight in gms.items()
@@ -156,12 +142,11 @@ def trouble(subject: Subject) -> Section | None:
     )
     blocks += [
         Chart(
-            _("What best play gains from being free to choose a NEPŘÍJEMNOST, by its price and the GM."),
-            draw,
-            table,
+            _("What best play gains from being free to choose a NEPŘÍJEMNOST, by its price and the GM."), draw, table
         ),
         _(
-            "That price is no fact about the game. The chapter does not say what a NEPŘÍJEMNOST does, so it rests on our assumed effects."
+            "That price is no fact about the game. The chapter does not say what a NEPŘÍJEMNOST does, "
+            "so it rests on our assumed effects."
         ),
     ]
     return Section(_("How often does NEPŘÍJEMNOST strike, and is it worth choosing?"), answer, blocks)

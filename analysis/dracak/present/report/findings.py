@@ -34,26 +34,18 @@ def standing(
 
     A claim about the chapter is also tried on every other shipped duel to which it `applies`.
     """
-    tried = {
-        key: edit for key, edit in alternatives(subject.fight).items() if of_any_policy or key[0] != "policy"
-    }
-    failing = list(
-        dict.fromkeys(key[0] for key, edit in tried.items() if not holds(subject.fight.vary(edit)))
-    )
+    tried = {key: edit for key, edit in alternatives(subject.fight).items() if of_any_policy or key[0] != "policy"}
+    failing = list(dict.fromkeys(key[0] for key, edit in tried.items() if not holds(subject.fight.vary(edit))))
     if not subject.is_chapter:
         return standing_of(failing)
     seen = [holds(duel) for duel in subject.open_duels if applies(duel)]
     words, is_robust = standing_of(failing + ["combatants"] * (sum(seen) < 2 / 3 * len(seen)))
-    return f"{words}. " + _(
-        "Seen in {seen} of {duels} shipped duels.", seen=sum(seen), duels=len(seen)
-    ), is_robust
+    return f"{words}. " + _("Seen in {seen} of {duels} shipped duels.", seen=sum(seen), duels=len(seen)), is_robust
 
 
 def standing_of(failing: list[str]) -> tuple[str, bool]:
     if failing:
-        return _(
-            "Depends on: {assumptions}", assumptions=listed(term("assumption", name) for name in failing)
-        ), False
+        return _("Depends on: {assumptions}", assumptions=listed(term("assumption", name) for name in failing)), False
     return _("Robust: holds under every assumption tried"), True
 
 
@@ -61,9 +53,7 @@ def _plus_one(fight: Scenario, what: str) -> Changes:
     """For every hero. Where there is nobody to attack, "attack" is whichever stats avoid the dangers."""
     avoiding = {entry.danger.stat for entry in fight.script if entry.danger}
     raising = avoiding if what == "attack" and not fight.foes else {what}
-    return {
-        path: value for one in raising for path, value in all_raised(heroes_by_place(fight), one, 1).items()
-    }
+    return {path: value for one in raising for path, value in all_raised(heroes_by_place(fight), one, 1).items()}
 
 
 class _Probe(NamedTuple):
@@ -80,9 +70,7 @@ def _policy_spread(subject: Subject) -> Finding | None:
     probe = _Probe(subject)
 
     def extremes(fight: Scenario) -> tuple[str, str, Estimate, Estimate]:
-        worst, *_between, best = sorted(
-            LISTED_POLICIES, key=lambda name: probe(fight, {"policy": name}).figures["win"]
-        )
+        worst, *_between, best = sorted(LISTED_POLICIES, key=lambda name: probe(fight, {"policy": name}).figures["win"])
         plus_one = probe.gap(fight, _plus_one(fight, "attack"), {})
         return worst, best, probe.gap(fight, {"policy": best}, {"policy": worst}), plus_one
 
@@ -115,25 +103,20 @@ def _position_route(subject: Subject) -> Finding | None:
         harm=estimate(by_harm),
     )
     advice = _("Give strong foes footing, or let them be finished only once hurt (footing, finish_after).")
-    return Finding(
-        _("Position gets round toughness."), evidence, *standing(subject, holds, applies=can_corner), advice
-    )
+    return Finding(_("Position gets round toughness."), evidence, *standing(subject, holds, applies=can_corner), advice)
 
 
 def _best_buy(subject: Subject) -> Finding | None:
     probe = _Probe(subject)
 
     gains = {
-        what: probe.gap(subject.fight, _plus_one(subject.fight, what), {})
-        for what in ("attack", "weapon", "armour")
+        what: probe.gap(subject.fight, _plus_one(subject.fight, what), {}) for what in ("attack", "weapon", "armour")
     }
     top, *others = sorted(gains, key=lambda what: -gains[what].value)
     rivals = [what for what in others if "attack" in (what, top)]
 
     def holds(fight: Scenario) -> bool:
-        return all(
-            probe.gap(fight, _plus_one(fight, top), _plus_one(fight, other)).low > 0 for other in rivals
-        )
+        return all(probe.gap(fight, _plus_one(fight, top), _plus_one(fight, other)).low > 0 for other in rivals)
 
     if gains[top].value < _NOTABLE or not holds(subject.fight):
         return None
@@ -151,9 +134,7 @@ def _best_buy(subject: Subject) -> Finding | None:
     else:
         claim = _("{gear} is worth more than +1 to the stat.", gear=improvement_name(top))
         advice = _("Balance by stats for fine steps, and hand out a point of gear as a large reward.")
-    return Finding(
-        claim, f"{evidence} {subject.under_own()}", *standing(subject, holds, of_any_policy=True), advice
-    )
+    return Finding(claim, f"{evidence} {subject.under_own()}", *standing(subject, holds, of_any_policy=True), advice)
 
 
 def _cover_or_press(subject: Subject) -> Finding | None:
@@ -171,9 +152,7 @@ def _cover_or_press(subject: Subject) -> Finding | None:
         press=estimate(subject.win({"policy": "steady"})),
     )
     claim = _("Cover beats pressing.") if found.value > 0 else _("Pressing beats cover.")
-    robust = standing(
-        subject, lambda fight: not is_tie(again := gap(fight)) and again.value * found.value > 0
-    )
+    robust = standing(subject, lambda fight: not is_tie(again := gap(fight)) and again.value * found.value > 0)
     advice = _("If both should tempt, give the weaker one something more, and test it with --against.")
     return Finding(claim, evidence, *robust, advice)
 
@@ -211,10 +190,7 @@ def _one_blow(subject: Subject) -> Finding | None:
         rules = {hero.name: fight.rules_for(hero) for hero in fight.heroes}
         foes = [foe for foe in fight.foes if foe.stance == "fights"]
         return [
-            (h.name, foe.name)
-            for h in fight.heroes
-            for foe in foes
-            if falls_on_a_miss(h, foe, rules[h.name]) > 0.5
+            (h.name, foe.name) for h in fight.heroes for foe in foes if falls_on_a_miss(h, foe, rules[h.name]) > 0.5
         ]
 
     # The chapter's report asks it of the ranger's longbow, the one weapon whose figure is known.
@@ -222,9 +198,7 @@ def _one_blow(subject: Subject) -> Finding | None:
     if not (found := pairs(subject.fight.vary(bow))):
         return None
     evidence = (
-        _(
-            "ZTEČ deals its hit whatever is rolled, so a longbow (3) knocks out any unarmoured foe even on a miss."
-        )
+        _("ZTEČ deals its hit whatever is rolled, so a longbow (3) knocks out any unarmoured foe even on a miss.")
         if bow
         else _(
             "ZTEČ deals its hit whatever is rolled, and that hit is enough: {hero} against {foe}.",

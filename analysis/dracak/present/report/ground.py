@@ -39,21 +39,14 @@ def routes(subject: Subject) -> Section | None:
         harm_after=estimate(later[1]),
     )
     if len(subject.cast.combatants) == 2:
-        quick = subject.runner.one(variants[POSITION_ROUTE, TOUGHER].vary({"max_exchanges": 2})).figures[
-            "win"
-        ]
+        quick = subject.runner.one(variants[POSITION_ROUTE, TOUGHER].vary({"max_exchanges": 2})).figures["win"]
         if quick.value > 0.01:
             answer += " " + _(
                 "Even then, two successful rolls are enough: {share} of fights are won within two exchanges.",
                 share=estimate(quick),
             )
     draw = partial(
-        curves,
-        table,
-        "toughness",
-        "policy",
-        "win",
-        x_name=_("Toughness of the foes, as a multiple of their own"),
+        curves, table, "toughness", "policy", "win", x_name=_("Toughness of the foes, as a multiple of their own")
     )
     caption = _("The chance to win by the foes' toughness. Only tactician pushes and finishes.")
     if any(foe.wounds for foe in fight.foes):
@@ -65,16 +58,11 @@ def sequences(subject: Subject) -> Section | None:
     fight = subject.fight
     if not fight.foes or all(hero.best_position == hero.worst_position for hero in fight.heroes):
         return None
-    lowest, highest = (
-        min(h.position_range[0] for h in fight.heroes),
-        max(h.position_range[1] for h in fight.heroes),
-    )
+    lowest, highest = (min(h.position_range[0] for h in fight.heroes), max(h.position_range[1] for h in fight.heroes))
     scripts: dict[str, object] = {_("as written"): [entry.written() for entry in fight.script]}
     for digits in _SEQUENCES:
         places = [POSITIONS[min(highest, max(lowest, int(digit)))] for digit in digits]
-        scripts[" → ".join(term("position", place) for place in places)] = [
-            {"heroes": place} for place in places
-        ]
+        scripts[" → ".join(term("position", place) for place in places)] = [{"heroes": place} for place in places]
     scripts[_("the heroes ambush")] = [{"ambush": True}]
     if any(foe.worst_position == "disadvantage" for foe in fight.foes):
         scripts[_("the foes start cornered")] = [{"foes": "disadvantage"}]
@@ -91,13 +79,8 @@ def sequences(subject: Subject) -> Section | None:
         "Setting up the first rounds moves the chance to win from {low} ({worst}) to {high} ({best}).",
         low=estimate(figure_of(own.iloc[0])), worst=own.script.iloc[0], high=estimate(figure_of(own.iloc[-1])), best=own.script.iloc[-1],
     )  # fmt: skip
-    caption = _(
-        "The chance to win when the heroes are put in these positions at the start of rounds 1, 2 and 3."
-    )
-    blocks: list[Block] = [
-        Chart(caption, partial(by_policy, table, "script", "win"), table),
-        _commonest(subject),
-    ]
+    caption = _("The chance to win when the heroes are put in these positions at the start of rounds 1, 2 and 3.")
+    blocks: list[Block] = [Chart(caption, partial(by_policy, table, "script", "win"), table), _commonest(subject)]
     return Section(_("What do position sequences do?"), f"{answer} {subject.under_own()}", blocks)
 
 
@@ -107,15 +90,13 @@ def _commonest(subject: Subject) -> Listing:
     rows = [
         [
             " → ".join(
-                "/".join(term("position", place) for place in pair.split("/"))
-                for pair in row["sequence"].split(" > ")
+                "/".join(term("position", place) for place in pair.split("/")) for pair in row["sequence"].split(" > ")
             ),
             estimate(figure_of(row)),
         ]
         for row in table[table.hero == name].head(_SEQUENCES_LISTED).to_dict("records")
     ]
     caption = _(
-        "The commonest sequences that arise in the fight as written, as hero/foe ({hero}; simulated).",
-        hero=name,
+        "The commonest sequences that arise in the fight as written, as hero/foe ({hero}; simulated).", hero=name
     )
     return Listing(caption, [_("Positions"), _("Share of fights")], rows)

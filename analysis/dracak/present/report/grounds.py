@@ -35,7 +35,8 @@ def grounds(subject: Subject, command: str) -> Section:
         swing=swing,
     )
     caption = _(
-        "The range of the chance to win when one assumption is changed at a time. The diamond is the scenario as it stands."
+        "The range of the chance to win when one assumption is changed at a time. "
+        "The diamond is the scenario as it stands."
     )
     if not subject.best:
         caption += " " + _("The fight is too large for a report to bound it for any GM.")
@@ -68,13 +69,8 @@ def small_print(subject: Subject, command: str) -> list[Block]:
 
 def _cross_check(subject: Subject) -> Listing:
     exact = subject.results[subject.own]
-    sampled = simulate(
-        subject.fight, DEFAULT_FIGHTS, seed=subject.runner.seed, workers=subject.runner.workers
-    )
-    counts = {
-        "fights": number(DEFAULT_FIGHTS, 0),
-        "exchanges": number(sampled["exchanges"].value * DEFAULT_FIGHTS, 0),
-    }
+    sampled = simulate(subject.fight, DEFAULT_FIGHTS, seed=subject.runner.seed, workers=subject.runner.workers)
+    counts = {"fights": number(DEFAULT_FIGHTS, 0), "exchanges": number(sampled["exchanges"].value * DEFAULT_FIGHTS, 0)}
     shown = [name for name in _CHECKED if exact[name].value > 1e-12 or sampled[name].value]
     rows = [[term("metric", name), estimate(sampled[name], name)] for name in shown]
     if exact.engine != "solve":
@@ -89,12 +85,14 @@ def _cross_check(subject: Subject) -> Listing:
     ]
     caption = (
         _(
-            "The exact figures and a simulation of {fights} fights ({exchanges} exchanges) DISAGREE. Do not trust this report.",
+            "The exact figures and a simulation of {fights} fights ({exchanges} exchanges) DISAGREE. "
+            "Do not trust this report.",
             **counts,
         )
         if any(off)
         else _(
-            "The exact figures and a simulation of {fights} fights ({exchanges} exchanges) agree within sampling error.",
+            "The exact figures and a simulation of {fights} fights ({exchanges} exchanges) agree within sampling "
+            "error.",
             **counts,
         )
     )

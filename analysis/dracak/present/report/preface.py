@@ -13,13 +13,9 @@ def _row(combatant: Combatant) -> list[str]:
     stats = _("foe")
     if isinstance(combatant, Hero):
         values = {
-            stat: value
-            for stat in STATS
-            if (value := getattr(combatant.stats, stat)) or stat == combatant.attack_stat
+            stat: value for stat in STATS if (value := getattr(combatant.stats, stat)) or stat == combatant.attack_stat
         }
-        stats = ", ".join(
-            f"{stat}\N{NO-BREAK SPACE}{number(value, 0, signed=True)}" for stat, value in values.items()
-        )
+        stats = ", ".join(f"{stat}\N{NO-BREAK SPACE}{number(value, 0, signed=True)}" for stat, value in values.items())
     track = (
         _("boxes: light {light}, heavy {heavy}", **combatant.wounds.model_dump())
         if combatant.wounds
@@ -50,10 +46,7 @@ def how_to_read(fights: int) -> list[Block]:
     )
     return [
         Listing(
-            _("A policy is a fixed way of choosing intents and options."),
-            [_("Policy"), _("How it plays")],
-            rows,
-            2,
+            _("A policy is a fixed way of choosing intents and options."), [_("Policy"), _("How it plays")], rows, 2
         ),
         reading,
     ]

@@ -18,17 +18,11 @@ _CONTRAST = ("steady", "aggressive", "guarded")
 
 
 def one_roll(subject: Subject) -> Section | None:
-    moves = [
-        move for move in MOVES if subject.is_chapter or any(r[move].value for r in subject.results.values())
-    ]
+    moves = [move for move in MOVES if subject.is_chapter or any(r[move].value for r in subject.results.values())]
     if not moves:
         return None
     hero = subject.hero
-    name = (
-        hero.attack_stat
-        if subject.fight.foes
-        else next(e.danger.stat for e in subject.fight.script if e.danger)
-    )
+    name = hero.attack_stat if subject.fight.foes else next(e.danger.stat for e in subject.fight.script if e.danger)
     stat = min(1, hero.mag) if name == "MAG" and hero.mag is not None else getattr(hero.stats, name)
     study = exchange(subject.fight, moves=moves, stats=sorted({*range(-3, 5), stat}), policies=_CONTRAST)
     rules = subject.fight.rules_for(hero)
@@ -92,9 +86,7 @@ def worth_of_one(subject: Subject) -> Section | None:
             is_difference=True,
         )
         blocks.append(Chart(_("The worth of +1 {stat} at each level.", stat=stat["change"]), draw, by_level))
-    even = study[
-        study.current & (study.fight == EVEN_ODDS) & study.change.isin([stat["change"], "weapon", "armour"])
-    ]
+    even = study[study.current & (study.fight == EVEN_ODDS) & study.change.isin([stat["change"], "weapon", "armour"])]
     if len(even):
         rows = [
             [
@@ -107,7 +99,8 @@ def worth_of_one(subject: Subject) -> Section | None:
         ]
         header = [_("Policy"), _("Nearest odds"), *map(improvement_name, dict.fromkeys(even.change))]
         caption = _(
-            "A bonus counts most in a close fight. Here the foes are changed to bring the odds near even; gains are in points."
+            "A bonus counts most in a close fight. Here the foes are changed to bring the odds near even; "
+            "gains are in points."
         )
         blocks.append(Listing(caption, header, rows))
     return Section(_("What is +1 worth?"), f"{answer} {subject.under_own()}", blocks)

@@ -39,9 +39,7 @@ class Subject:
         self.scenario = written.vary({"gm.style": None, "best_play": None})
         if any(plays_best(written.policy_for(hero)) for hero in written.heroes):
             named = runner.run(under_policies(one_fight(self.scenario), LISTED_POLICIES))
-            self.scenario = self.scenario.with_policy(
-                max(named, key=lambda name: named[name].figures["win"].value)
-            )
+            self.scenario = self.scenario.with_policy(max(named, key=lambda name: named[name].figures["win"].value))
         self.fight = one_fight(self.scenario)
         self.cast = Cast(self.fight, self.fight)
         self.hero = self.fight.heroes[0]
@@ -93,20 +91,19 @@ class Subject:
         """One metric of each variant, with its key spread over `columns`."""
         trials: dict[tuple[Any, ...], Trial] = self.runner.run(variants)
         return pd.DataFrame(
-            [(*key, *trial.figures[metric]) for key, trial in trials.items()],
-            columns=[*columns, *Estimate._fields],
+            [(*key, *trial.figures[metric]) for key, trial in trials.items()], columns=[*columns, *Estimate._fields]
         )
 
     def numbers(self, *metrics: str) -> pd.DataFrame:
-        rows = [
-            (label, metric, *result[metric]) for label, result in self.results.items() for metric in metrics
-        ]
+        rows = [(label, metric, *result[metric]) for label, result in self.results.items() for metric in metrics]
         return pd.DataFrame(rows, columns=["policy", "metric", *Estimate._fields])
 
     def wins_chart(self) -> Chart:
         wins = self.numbers("win")
         if self.best:
-            wins.loc[len(wins)] = ["optimal", "win", *self.best["win"]]
+            wins = pd.concat(
+                [wins, pd.DataFrame([{"policy": "optimal", "metric": "win", **self.best["win"]._asdict()}])]
+            )
         wins = wins.sort_values("value", ascending=False, kind="stable")
         draw = partial(ranking, [*map(policy, wins.policy)], wins, "win")
         return Chart(_("The chance to win under each policy."), draw, wins)

@@ -1,5 +1,7 @@
 """The first page: how the fight stands, and the main findings."""
 
+from itertools import islice
+
 from dracak.engine.estimates import Estimate
 from dracak.present.figures import estimate, percent
 from dracak.present.language import _
@@ -15,9 +17,7 @@ _MOST_FINDINGS = 7
 
 
 def verdict(subject: Subject) -> Section:
-    sentences = [
-        _("The heroes win {win} of fights ({policy}).", win=estimate(subject.win()), policy=subject.own_name)
-    ]
+    sentences = [_("The heroes win {win} of fights ({policy}).", win=estimate(subject.win()), policy=subject.own_name)]
     if subject.best:
         best = at_best(subject.fight)
         low, high = (subject.runner.one(best.vary({"gm.style": style})).figures["win"] for style in STYLES)
@@ -29,10 +29,9 @@ def verdict(subject: Subject) -> Section:
         )  # fmt: skip
         if low == Estimate.exact(0) and idle_foes_decide(best):
             sentences.append(_("The lower bound is 0 because idle foes can take a hero out with no roll."))
-    blocks: list[Block] = [*findings(subject)][:_MOST_FINDINGS] or [
-        _("No policy, bonus or GM profile tried changes this by much.")
-    ]
-    blocks.insert(0, subject.wins_chart())
+    blocks: list[Block] = [subject.wins_chart(), *islice(findings(subject), _MOST_FINDINGS)]
+    if len(blocks) == 1:
+        blocks.append(_("No policy, bonus or GM profile tried changes this by much."))
     if subject.written.gm.style != "fair" or subject.written.policy_label != subject.scenario.policy_label:
         blocks.append(
             _(
