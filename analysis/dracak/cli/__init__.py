@@ -24,6 +24,8 @@ def main() -> None:
     codecs.register_error("nearest", _nearest_letters)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="nearest")  # type: ignore[union-attr]
+    # Typer writes UTF-8 to an ASCII console, so its one accented line is put right beforehand.
+    app.info.help = str(app.info.help).encode(sys.stdout.encoding, "nearest").decode(sys.stdout.encoding)
     # The arrays here are too small to repay BLAS threads, which take a while to start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:

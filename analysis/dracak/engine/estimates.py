@@ -27,7 +27,7 @@ class Estimate(NamedTuple):
         return self.low == self.high
 
     def __float__(self) -> float:
-        return self.value
+        return float(self.value)
 
 
 def chance_bounds(seen: Array | float, trials: Array | float) -> Floats:

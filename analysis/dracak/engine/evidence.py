@@ -14,7 +14,7 @@ from dracak.engine.scorecards import Packing
 from dracak.engine.strides import Stride, Ways
 from dracak.engine.tables import Tables, too_large
 from dracak.rules.events import TALLIES
-from dracak.rules.state import GONE, POSITION_BITS, Ending
+from dracak.rules.state import ANY_FATE, POSITION_BITS, Ending
 
 COUNTERS = (*TALLIES, "rounds")
 _PRUNED_BELOW = 1e-17
@@ -93,7 +93,7 @@ class Census:
         parts, weights = [], []
         for edges in odds.edges(course.visits > 0):
             steps = Steps.of_turns(odds, 0 * edges.turn, edges.turn, edges.outcome)
-            shown = (words & (GONE | POSITION_BITS) for words in (steps.hero_after, steps.foe_after))
+            shown = (words & (ANY_FATE | POSITION_BITS) for words in (steps.hero_after, steps.foe_after))
             leaders, which = distinct(key_of(edges.outcome, steps.foe.astype(np.int64) * 2 + steps.opens_round, *shown))
             parts.append(steps.where(leaders))
             weights.append(np.bincount(which, edges.chance * course.visits[odds.state[edges.turn]]))

@@ -27,7 +27,7 @@ def _situation(row: dict[str, Any], varying: set[str]) -> str:
         else _("harm {harm}", harm=row["harm"])
     )
     cue = {"idle": _("set upon"), "danger": _("facing a danger"), "unopposed": _("unopposed")}
-    own = [
+    own: list[Any] = [
         stand[row["position"]],
         hurt,
         row["threat"] and _("under threat"),

@@ -5,6 +5,8 @@ or policy can tell it apart, which together are the *sight*; why they are out; a
 """
 
 from enum import IntEnum
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 from dracak.arrays import Array
@@ -29,6 +31,7 @@ FATES = {
     "yielded": YIELDED,
     "left": LEFT,
 }
+ANY_FATE = reduce(or_, FATES.values())
 
 
 class Posture(NamedTuple):

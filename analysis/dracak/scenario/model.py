@@ -66,11 +66,14 @@ class Scenario(Scene):
         overriding = {"heroes.*.policy": None} if any(fold(str(path)) == "policy" for path in changes) else {}
         for path, value in (*overriding.items(), *changes.items()):
             for keys in paths.locate(data, path, self.source):
-                if len(keys) == 3 and keys[0] == "gm" and not data.get("gm", {}).get(keys[1]):
+                if len(keys) == 3 and keys[0] == "gm" and not paths.value_at(data, keys[:2]):
                     # One weight alone would replace the whole default table.
-                    paths.assign(data, keys[:2], self.gm_weights().get(str(keys[1]), {}), self.source)
+                    paths.assign(data, keys[:2], self.gm_weights(GM()).get(str(keys[1]), {}), self.source)
                 paths.assign(data, keys, value, self.source)
-        return self.from_data(resolve_includes(data, Path(self.source).parent, self.source), self.source)
+            # At once, so that a later path can reach into what this one brought in.
+            if not isinstance(value, int | float | None):
+                data = resolve_includes(data, Path(self.source).parent, self.source)
+        return self.from_data(data, self.source)
 
     def with_policy(self, policy: Any) -> Self:
         """A copy in which every hero follows `policy`: a name, lists or a function."""
@@ -78,7 +81,8 @@ class Scenario(Scene):
 
     def value_at(self, path: str) -> Any:
         """The value in force at a path of `vary`, or None; the first, if the path names several."""
-        return paths.read(self.in_full(), path, self.source)
+        data = self.in_full()
+        return paths.value_at(data, paths.locate(data, path, self.source)[0])
 
     def in_full(self) -> dict[str, Any]:
         """As plain data, with every default filled in."""
@@ -87,14 +91,14 @@ class Scenario(Scene):
         data["rules"] = in_force(self.rules).model_dump(mode="json")
         return data
 
-    def gm_weights(self) -> dict[str, dict[str, float]]:
+    def gm_weights(self, gm: GM | None = None) -> dict[str, dict[str, float]]:
         rules = in_force(self.rules)
         kinds = {
             "complications": [kind for kind, effect in rules.complications.items() if not effect.remove],
             "hard_moves": [kind for kind, effect in rules.gm_moves.items() if not effect.remove],
             "idle": list(IDLE_KINDS),
         }
-        return {table: self.gm.weights(table, names) for table, names in kinds.items()}
+        return {table: (gm or self.gm).weights(table, names) for table, names in kinds.items()}
 
     def rules_for(self, hero: Hero) -> Rules:
         return in_force(self.rules, hero.rules)

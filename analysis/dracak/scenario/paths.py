@@ -44,9 +44,14 @@ def locate(data: Mapping[str, Any], path: str, source: str) -> list[Keys]:
         raise InputError.at(source, [(path, str(error))]) from None
 
 
+def _names(entries: Any) -> list[str]:
+    listed = entries if isinstance(entries, list | tuple) else ()
+    return [str(entry.get("name", "")) if isinstance(entry, Mapping) else "" for entry in listed]
+
+
 def _named(entries: Any, parts: list[str]) -> tuple[list[int], int]:
     """The entries whose name starts the path, and how many parts it spans (a name may hold dots)."""
-    names = [fold(str(entry.get("name", ""))) if isinstance(entry, Mapping) else "" for entry in entries]
+    names = [fold(name) for name in _names(entries)]
     for span in range(len(parts), 0, -1):
         wanted = fold(".".join(parts[:span])).replace("._", ".")
         if found := [number for number, name in enumerate(names) if name.replace("._", ".") == wanted]:
@@ -61,7 +66,7 @@ def _with_side(data: Mapping[str, Any], parts: list[str]) -> list[str]:
     if len(sides) > 1:
         raise ValueError("both a hero and a foe have that name; start the path with heroes. or foes.")
     if not sides:
-        names = [entry["name"] for side in SIDES for entry in data.get(side, ()) if "name" in entry]
+        names = [name for side in SIDES for name in _names(data.get(side)) if name]
         raise ValueError(unknown("table or combatant", parts[0], [*_TOP_LEVEL, *names]))
     return [*sides, *parts]
 
@@ -70,8 +75,11 @@ def _descend(node: Any, parts: list[str], keys: Keys) -> list[Keys]:
     if not parts:
         return [keys]
     if not isinstance(node, list | tuple) and not (keys and keys[-1] in _LISTS and "gm" not in keys):
-        key = _STAT_SPELLINGS.get(fold(parts[0]), parts[0]) if keys[-1:] == ("stats",) else fold(parts[0])
-        return _descend(node.get(key) if isinstance(node, Mapping) else None, parts[1:], (*keys, key))
+        table = node if isinstance(node, Mapping) else {}
+        key = next((key for key in table if fold(str(key)) == fold(parts[0])), fold(parts[0]))
+        if keys[-1:] == ("stats",) and key not in table:
+            key = _STAT_SPELLINGS.get(key, parts[0])
+        return _descend(table.get(key), parts[1:], (*keys, key))
     entries = node if isinstance(node, list | tuple) else ()
     numbers, span = _entries(entries, parts, keys)
     return [found for number in numbers for found in _descend(entries[number], parts[span:], (*keys, number))]
@@ -90,7 +98,7 @@ def _entries(entries: Any, parts: list[str], keys: Keys) -> tuple[list[int], int
     if len(numbers) > 1:
         raise ValueError(f"entries {numbers} of {keys[-1]} share that name; use a number or *")
     if not numbers:
-        names = [entry["name"] for entry in entries if isinstance(entry, Mapping) and "name" in entry]
+        names = filter(None, _names(entries))
         raise ValueError(unknown("entry", parts[0], [*names, *map(str, range(min(len(entries), 10))), "*"]))
     return numbers, span
 
@@ -117,8 +125,6 @@ def assign(data: dict[str, Any], keys: Keys, value: Any, source: str) -> None:
             return
         if key == "policy" and not isinstance(child, dict):
             child = {"base": child} if child else dict(_shared_policy(data))
-        elif isinstance(child, str) and (isinstance(key, int) or key in ("gm", "rules")):
-            child = {"use": child}
         elif child is not None and not isinstance(child, dict | list | tuple):
             place = ".".join(map(str, keys))
             raise InputError.at(source, [(place, f"{key} is a single value and has no {keys[depth + 1]!r}")])
@@ -134,8 +140,8 @@ def _shared_policy(data: Mapping[str, Any]) -> Any:
     return _plain(policy) if isinstance(policy, Mapping) else {"base": policy}
 
 
-def read(data: Mapping[str, Any], path: str, source: str) -> Any:
+def value_at(data: Mapping[str, Any], keys: Keys) -> Any:
     node: Any = data
-    for key in locate(data, path, source)[0]:
+    for key in keys:
         node = node[key] if isinstance(key, int) else node.get(key) if isinstance(node, Mapping) else None
     return node

@@ -66,7 +66,7 @@ def fingerprint(scenario: Scenario) -> str:
     data["rules"] = [rules and rules.written() for rules in (scenario.rules, *(h.rules for h in scenario.heroes))]
     for combatant in () if names_matter else (*data["heroes"], *data.get("foes", ())):
         del combatant["name"]
-    return hashlib.sha256(json.dumps(data).encode()).hexdigest()[:32]
+    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:32]
 
 
 def could_fit(scenario: Scenario, most: int = _WORTH_A_FULL_TRY) -> bool:

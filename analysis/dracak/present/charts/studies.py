@@ -118,9 +118,7 @@ def _sweep(study: Study, ax: Axes | None) -> Axes:
             marks.cells(ax, list(grid.index), list(grid.columns), grid, texts, top=1 if metric in CHANCES else None)
             ax.set_xlabel(first)
     policies = ", ".join(map(policy, dict.fromkeys(table.policy)))
-    ax.set_title(
-        f"{term('metric', metric)}; {term('assumption', 'policy')}: {policies}", fontsize=8.5, parse_math=False
-    )
+    ax.set_title(f"{term('metric', metric)} ({policies})", fontsize=8.5, parse_math=False)
     return ax
 
 

@@ -60,13 +60,14 @@ def looks_for(labels: list[str]) -> list[Look]:
 @contextmanager
 def drawing(ax: Axes | None, height: float = HEIGHT) -> Iterator[Axes]:
     """The axes to draw on, in the style. A figure made for the chart gets the `height` that it needs."""
-    with mpl.rc_context(_RC):
-        if ax is None:
-            import matplotlib.pyplot as plt
+    if ax is None:
+        import matplotlib.pyplot as plt
 
-            ax = plt.figure(figsize=(WIDTH, height), layout="constrained").add_subplot()
-        elif isinstance(ax.figure, Figure) and ax.figure.get_label() == "to fit":
-            ax.figure.set_figheight(height)
+        # Outside the style's context, whose end would undo what a notebook's backend sets up on first use.
+        ax = plt.figure(figsize=(WIDTH, height), layout="constrained").add_subplot()
+    elif isinstance(ax.figure, Figure) and ax.figure.get_label() == "to fit":
+        ax.figure.set_figheight(height)
+    with mpl.rc_context(_RC):
         ax.spines[["top", "right"]].set_visible(False)
         ax.set_axisbelow(True)
         ax.tick_params(labelsize=8.5, length=2.5)

@@ -53,8 +53,11 @@ def lasting(subject: Subject) -> Section | None:
     answer = _(
         "The mean number of fights to a hero's VYŘAZENÍ is {mean} (healing between fights: {heal}); "
         "over the GM profiles it runs from {low} to {high}.",
-        mean=fights_to_out(own), heal=_heal_name(str(settings.heal)), low=low, high=high,
-    )  # fmt: skip
+        mean=fights_to_out(own),
+        heal=_heal_name(str(settings.heal)),
+        low=low,
+        high=high,
+    )
     answer += f" {subject.under_own()}"
     if not subject.scenario.campaign:
         answer += " " + _(

@@ -65,13 +65,18 @@ def _differences(new: Any, old: Any, path: tuple[str, ...] = ()) -> Iterator[lis
 def _verdict(after: Subject, before: Subject) -> Section:
     gap = after.runner.one(after.fight).less(after.runner.one(before.fight), "win")
     answer = (
-        _("The change makes no measurable difference to the chance to win, which is {after}.", after=estimate(after.win()))
+        _(
+            "The change makes no measurable difference to the chance to win, which is {after}.",
+            after=estimate(after.win()),
+        )
         if is_tie(gap)
         else _(
             "The change takes the chance to win from {before} to {after}, by {gap}.",
-            before=estimate(before.win()), after=estimate(after.win()), gap=points(gap, signed=True),
+            before=estimate(before.win()),
+            after=estimate(after.win()),
+            gap=points(gap, signed=True),
         )
-    )  # fmt: skip
+    )
     rows = list(_differences(after.written.in_full(), before.written.in_full()))
     cut = [["…", "", ""]] * (len(rows) > _MOST_DIFFERENCES)
     blocks: list[Block] = [
@@ -168,9 +173,12 @@ def _choices(after: Subject, before: Subject) -> Section | None:
     answer = _(
         "Best play goes from {before} to {after}. The choice whose worth moves most is “{choice}”: "
         "from {was} to {now}.",
-        before=estimate(before.best["win"]), after=estimate(after.best["win"]), choice=choice(word),
-        was=points(figure_of(losses["before"].loc[word])), now=points(figure_of(losses["after"].loc[word])),
-    )  # fmt: skip
+        before=estimate(before.best["win"]),
+        after=estimate(after.best["win"]),
+        choice=choice(word),
+        was=points(figure_of(losses["before"].loc[word])),
+        now=points(figure_of(losses["after"].loc[word])),
+    )
     table = pd.concat(losses, names=["side", "forbidden"]).reset_index()
     draw = partial(_draw, table, [*map(choice, words)], "points", _("Percentage points lost when it is forbidden"))
     return Section(

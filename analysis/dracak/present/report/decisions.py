@@ -29,16 +29,21 @@ def real_choices(subject: Subject) -> Section | None:
         answer = _(
             "This fight is too large for a report to search for best play, so the named policies stand in. "
             "The best is {best} with {high}; the worst is {worst} with {low}.",
-            best=policy(top["policy"]), high=estimate(figure_of(top)), worst=policy(bottom["policy"]), low=estimate(figure_of(bottom)),
-        )  # fmt: skip
+            best=policy(top["policy"]),
+            high=estimate(figure_of(top)),
+            worst=policy(bottom["policy"]),
+            low=estimate(figure_of(bottom)),
+        )
         return Section(question, answer, [_by_hero(subject)])
     study = choices(subject.fight, runner=subject.runner)
     if study.empty or study.value.max() < NEXT_TO_NOTHING:
         return None
     answer = _(
         "Best play wins {best}. It depends most on the choice “{choice}”: without it, {loss} are lost.",
-        best=percent(subject.best["win"]), choice=choice(study.forbidden.iloc[0]), loss=points(figure_of(study.iloc[0])),
-    )  # fmt: skip
+        best=percent(subject.best["win"]),
+        choice=choice(study.forbidden.iloc[0]),
+        loss=points(figure_of(study.iloc[0])),
+    )
     idle = [word for word in study.forbidden[study.value < NEXT_TO_NOTHING] if word != "climb"]
     if idle:
         answer += " " + _("It can do without any one of these: {choices}.", choices=listed(map(choice, idle)))
@@ -101,8 +106,11 @@ def trouble(subject: Subject) -> Section | None:
     fewest, most = counts.iloc[0], counts.iloc[-1]
     answer = _(
         "NEPŘÍJEMNOST comes up between {low} ({rarest}) and {high} ({commonest}) times a fight.",
-        low=count(figure_of(fewest)), rarest=policy(fewest["policy"]), high=count(figure_of(most)), commonest=policy(most["policy"]),
-    )  # fmt: skip
+        low=count(figure_of(fewest)),
+        rarest=policy(fewest["policy"]),
+        high=count(figure_of(most)),
+        commonest=policy(most["policy"]),
+    )
     if most["low"] - fewest["high"] < 0.05:
         answer = _(
             "NEPŘÍJEMNOST comes up about equally often under every policy: {count} times a fight.",

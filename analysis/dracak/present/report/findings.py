@@ -83,9 +83,12 @@ def _policy_spread(subject: Subject) -> Finding | None:
         return None
     evidence = _(
         "The chance to win runs from {low} ({worst}) to {high} ({best}), while +1 to the main stat adds {gain}.",
-        low=estimate(subject.win({"policy": worst})), worst=policy(worst),
-        high=estimate(subject.win({"policy": best})), best=policy(best), gain=points(plus_one),
-    )  # fmt: skip
+        low=estimate(subject.win({"policy": worst})),
+        worst=policy(worst),
+        high=estimate(subject.win({"policy": best})),
+        best=policy(best),
+        gain=points(plus_one),
+    )
     advice = _("Tune against more than one way of playing, and never on one figure.")
     return Finding(_("How you play matters more than +1."), evidence, *standing(subject, holds), advice)
 

@@ -77,8 +77,11 @@ def sequences(subject: Subject) -> Section | None:
         return None
     answer = _(
         "Setting up the first rounds moves the chance to win from {low} ({worst}) to {high} ({best}).",
-        low=estimate(figure_of(own.iloc[0])), worst=own.script.iloc[0], high=estimate(figure_of(own.iloc[-1])), best=own.script.iloc[-1],
-    )  # fmt: skip
+        low=estimate(figure_of(own.iloc[0])),
+        worst=own.script.iloc[0],
+        high=estimate(figure_of(own.iloc[-1])),
+        best=own.script.iloc[-1],
+    )
     caption = _("The chance to win when the heroes are put in these positions at the start of rounds 1, 2 and 3.")
     blocks: list[Block] = [Chart(caption, partial(by_policy, table, "script", "win"), table), _commonest(subject)]
     return Section(_("What do position sequences do?"), f"{answer} {subject.under_own()}", blocks)

@@ -56,8 +56,10 @@ def small_print(subject: Subject, command: str) -> list[Block]:
     ]
     stamp = _(
         "dracak {version}, rules version {rules}, sampler version {sampler}, seed {seed}. To make this report again:",
-        version=version("dracak"), seed=subject.runner.seed, **Versions()._asdict(),
-    )  # fmt: skip
+        version=version("dracak"),
+        seed=subject.runner.seed,
+        **Versions()._asdict(),
+    )
     return [
         Points(_("Assumed"), assumptions(subject.fight)),
         Points(_("Not modelled"), left_out),

@@ -18,7 +18,7 @@ _CONTRAST = ("steady", "aggressive", "guarded")
 
 
 def one_roll(subject: Subject) -> Section | None:
-    moves = [move for move in MOVES if subject.is_chapter or any(r[move].value for r in subject.results.values())]
+    moves = [move for move in MOVES if subject.fight.foes or any(r[move].value for r in subject.results.values())]
     if not moves:
         return None
     hero = subject.hero
@@ -34,9 +34,12 @@ def one_roll(subject: Subject) -> Section | None:
     answer = _(
         "{hero} rolls {stat} {value}: a strong hit {strong} of the time, a weak hit {weak} and a miss {miss}. "
         "With +1 more, misses would be {fewer}.",
-        hero=hero.name, stat=name, value=number(stat, 0, signed=True), fewer=chance(better, "miss"),
+        hero=hero.name,
+        stat=name,
+        value=number(stat, 0, signed=True),
+        fewer=chance(better, "miss"),
         **{band: chance(bands, band) for band in ("strong", "weak", "miss")},
-    )  # fmt: skip
+    )
     means = ("dealt", "taken", "complications")
     rows = [
         [term("move", row["move"]), policy(row["policy"]), *(number(row[mean], 2) for mean in means)]
@@ -64,9 +67,11 @@ def worth_of_one(subject: Subject) -> Section | None:
     gear = written.set_index("change")
     answer = _(
         "For {hero}, +1 {stat} moves the chance to win by {gain}, +1 weapon by {weapon} and +1 armour by {armour}.",
-        hero=subject.hero.name, stat=stat["change"], gain=points(figure_of(stat), True),
+        hero=subject.hero.name,
+        stat=stat["change"],
+        gain=points(figure_of(stat), True),
         **{what: points(figure_of(gear.loc[what]), True) for what in ("weapon", "armour")},
-    )  # fmt: skip
+    )
     by_level = study[(study.change == stat["change"]) & (study.fight == AS_WRITTEN)].astype({"level": int})
     blocks: list[Block] = [
         Chart(

@@ -24,9 +24,11 @@ def verdict(subject: Subject) -> Section:
         sentences.append(
             _(
                 "Best play wins {best}, and between {low} and {high} whatever the GM picks.",
-                best=percent(subject.best["win"]), low=percent(low), high=percent(high),
+                best=percent(subject.best["win"]),
+                low=percent(low),
+                high=percent(high),
             )
-        )  # fmt: skip
+        )
         if low == Estimate.exact(0) and idle_foes_decide(best):
             sentences.append(_("The lower bound is 0 because idle foes can take a hero out with no roll."))
     blocks: list[Block] = [subject.wins_chart(), *islice(findings(subject), _MOST_FINDINGS)]

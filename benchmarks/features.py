@@ -1,0 +1,114 @@
+"""How long each feature takes, on generated scenarios that nothing was tuned to."""
+
+import random
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import tomli_w
+
+import dracak
+from timing import DRACAK, command_seconds, duration, timed
+
+SETTINGS: dict[str, dict[str, Any]] = {
+    "none": {},
+    "house rules": {"rules": "criticals", "rules.options.cover.taken": -2},
+    "rolled weapons": {"heroes.*.weapon": "1d4", "foes.*.weapon": "1d4"},
+    "a script": {"script": [{"ambush": True}, {"danger": {"harm": 1}}]},
+    "an objective": {"objective": {"steps": 6, "deadline": 8}},
+    "retreat and morale": {
+        "rules.retreat": True,
+        "foes.*.morale": {"harm": 3, "fallen": 2},
+        "policy": {"base": "guarded", "when": [{"harm": 5, "intents": ["withdraw"]}]},
+    },
+    "footing, reach, linked positions": {
+        "foes.*.footing": 2,
+        "foes.*.reach": "close",
+        "rules.linked_positions": True,
+        "policy": "tactician",
+    },
+    "a MAG pool": {"heroes.0.attack": "spell", "heroes.0.mag": 3},
+    "help and first aid": {
+        "rules": "teamwork",
+        "policy": {"base": "guarded", "when": [{"heavy": 1, "intents": ["first_aid", "help"]}]},
+    },
+    "piercing and hordes": {"foes.*.piercing": 1, "foes.*.horde": 2},
+    "a Python policy": {"policy": lambda seen: "guarded" if seen.hero.harm else "steady"},
+}
+
+
+def generated(heroes: int, foes: int) -> dict[str, Any]:
+    dice = random.Random(heroes * 100 + foes)
+
+    def combatant(name: str, weapon: int, boxes: int) -> dict[str, Any]:
+        wounds = {"light": dice.randint(1, boxes), "heavy": dice.randint(2, boxes)}
+        return {"name": name, "weapon": weapon, "armour": 1, "wounds": wounds}
+
+    return {
+        "targeting": "spread",
+        "heroes": [combatant(f"H{n}", 2, 5) | {"stats": {"SIL": dice.randint(0, 2)}} for n in range(heroes)],
+        "foes": [combatant(f"F{n}", dice.choice([1, 2, 2]) if n else 2, 2) for n in range(foes)],
+    }
+
+
+SIZES = {"1 v 1": generated(1, 1), "2 v 3": generated(2, 3), "6 v 30": generated(6, 30)}
+_VARY = {"heroes.0.stats.SIL": range(-2, 4), "foes.0.armour": range(3)}
+_CAMPAIGN = {"campaign": {"heal": 2}}
+CALLS: dict[str, tuple[Callable[[Any], object], str]] = {
+    "a thousand fights": (partial(dracak.simulate, fights=1000), "simulate --fights 1000"),
+    "a million fights": (dracak.simulate, "simulate"),
+    "with as many campaigns": (lambda s: dracak.simulate(dracak.load(s, _CAMPAIGN)), "simulate --set campaign.heal=2"),
+    "100,000 rows": (lambda s: dracak.simulate(s, 10**5).fight_rows(), "simulate --fights 100000 --rows rows.csv"),
+    "every table": (lambda s: dracak.simulate(s, 10**5).tables(), "simulate --fights 100000 -o result.json"),
+    "replay": (partial(dracak.replay, seed=1, fight=50_000), "replay --seed 1 --fight 50000"),
+    "solve": (dracak.solve, "solve"),
+    "best play": (partial(dracak.solve, policy="optimal"), "solve --policy optimal"),
+    "a cruel GM": (lambda s: dracak.solve(dracak.load(s, {"gm.style": "cruel"})), "solve --set gm.style=cruel"),
+    "compare": (partial(dracak.compare, vary={"gm": "gentle,harsh"}), "compare --vary gm=gentle,harsh"),
+    "sweep of 18": (
+        partial(dracak.sweep, vary=_VARY),
+        "sweep --vary heroes.0.stats.SIL=-2..3 --vary foes.0.armour=0..2",
+    ),
+    "weights": (dracak.weights, "weights"),
+    "tune": (partial(dracak.tune, targets="win=0.8"), "tune --target win=0.8"),
+    "matrix": (partial(dracak.matrix, foes=["orc", "wolf"]), "matrix --foe orc --foe wolf"),
+    "robustness": (dracak.robustness, "robustness"),
+    "audit": (dracak.audit, "audit"),
+}
+
+
+def _time_of(call: Callable[[], object]) -> str:
+    def attempt() -> str:
+        try:
+            call()
+        except dracak.TooLargeError:
+            return "refused in "
+        return ""
+
+    seconds, note = timed(attempt)
+    return note + duration(seconds)
+
+
+def feature_rows() -> list[list[str]]:
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "duel.toml").write_text(tomli_w.dumps(SIZES["1 v 1"]), encoding="utf-8")
+        calls = CALLS | {"report": (partial(dracak.report, path=folder / "report.pdf"), "report")}
+        rows = []
+        for feature, (call, words) in calls.items():
+            command, *options = words.split()
+            typed = command_seconds([*DRACAK, command, "duel.toml", *options], 1, folder)
+            rows.append([feature, duration(typed), *(_time_of(partial(call, size)) for size in SIZES.values())])
+            print(rows[-1], flush=True)
+        return rows
+
+
+def setting_rows() -> list[list[str]]:
+    def rate(scenario: dracak.Scenario) -> str:
+        seconds, result = timed(lambda: dracak.simulate(scenario, seed=1, workers=1))
+        return f"{result['exchanges'].value / seconds:,.0f}"
+
+    sizes = (SIZES["1 v 1"], generated(4, 6))
+    return [[name, *(rate(dracak.load(size, changes)) for size in sizes)] for name, changes in SETTINGS.items()]

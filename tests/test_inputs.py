@@ -1,0 +1,303 @@
+"""Scenario files as people save and type them."""
+
+import json
+import tomllib
+
+import jsonschema
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import dracak
+from dracak.present.understood import understood_as_toml
+from dracak.scenario.dice import Dice
+from dracak.scenario.paths import parse_value
+from dracak.scenario.presets import FOLDER
+from dracak.scenario.schema import json_schema
+from dracak.studies.grids import parse_values
+from random_scenarios import scenarios
+from support import CASES, DUEL, refusal
+
+TEXT = DUEL.read_text(encoding="utf-8")
+
+
+@pytest.fixture
+def written(tmp_path):
+    def write(text, encoding="utf-8", name="fight.toml"):
+        (tmp_path / name).write_bytes(text.encode(encoding))
+        return tmp_path / name
+
+    return write
+
+
+def edited(old, new):
+    assert old in TEXT
+    return TEXT.replace(old, new, 1)
+
+
+def test_a_file_saved_by_notepad(written):
+    assert dracak.load(written(TEXT.replace("\n", "\r\n"), "utf-8-sig")) == dracak.load(DUEL)
+
+
+@pytest.mark.parametrize(
+    ("path", "typed", "clean"),
+    [
+        ("heroes.0.stats", "{ sil = 2 }", "{ SIL = 2 }"),
+        ("heroes.0.stats", '{ SIL = "+2" }', "{ SIL = 2 }"),
+        ("heroes.0.stats", '{ SIL = "−1" }', "{ SIL = -1 }"),
+        ("heroes.0.policy", '"Guarded"', '"guarded"'),
+        ("heroes.0.position", '" even "', '"even"'),
+        ("heroes.0.position", '"VÝHODNÉ"', '"advantage"'),
+        ("heroes.0.position", '"nevyhodne"', '"disadvantage"'),
+        ("heroes.0.weapon", '"k6 − 1"', '"1d6-1"'),
+        ("heroes.0.weapon", '"k6 – 1"', '"1d6-1"'),
+        ("heroes.0.weapon", '"3"', "3"),
+        ("heroes.0.weapon", "3.0", "3"),
+        *(("rules.dice", f'"{dice}"', '"2d6"') for dice in ("2k6", "2K6", "2D6", " 2d6 ")),
+    ],
+)
+def test_typed_differently_in_a_file_in_set_and_in_vary(path, typed, clean):
+    expected = dracak.load(DUEL, {path: tomllib.loads(f"v = {clean}")["v"]})
+    for value in (
+        tomllib.loads(f"v = {typed}")["v"],
+        parse_value(typed),
+        parse_value(typed.strip('"')),
+        *parse_values(typed),
+    ):
+        assert dracak.load(DUEL, {path: value}) == expected
+
+
+def test_other_spellings_of_keys(written):
+    assert dracak.load(written(edited("armour", "Armor").replace("[[foes]]", "[[Foes]]"))) == dracak.load(DUEL)
+    assert dracak.load(DUEL, {"Heroes[0].ARMOR": 2}) == dracak.load(DUEL, {"valecnik.armour": 2})
+
+
+def test_two_foes_with_one_name_have_their_own_harm(written):
+    twice = dracak.solve(written(TEXT + TEXT[TEXT.index("[[foes]]") :]))
+    assert twice.metrics == dracak.solve(dracak.load(DUEL, {"foes.0.count": 2})).metrics
+    assert {"Skřet 1", "Skřet 2"} <= set(twice.outs.combatant)
+    assert "use a number" in refusal(twice.scenario.vary, {"Skřet.weapon": 1})
+
+
+def test_a_hit_never_heals():
+    for changes in ({"foes.0.armour": 9}, {"heroes.0.weapon": "1d4-3", "foes.0.armour": 1}):
+        assert dracak.solve(dracak.load(DUEL, changes))["dealt"].value == 0
+
+
+def test_every_face_of_a_weapon_comes_up():
+    hits = dracak.simulate(dracak.load(DUEL, {"heroes.0.weapon": "1d6", "policy": "tactician"}), 2000, seed=1).hits
+    assert list(hits[hits.side == "dealt"].strength) == [1, 2, 3, 4, 5, 6]
+
+
+def test_nothing_overflows():
+    huge = {
+        f"{side}.0.{key}": n for side in ("heroes", "foes") for key, n in (("endurance", 40_000), ("weapon", 30_000))
+    }
+    scenario = dracak.load(DUEL, huge | {"policy": "tactician", "foes.0.worst_position": "even"})
+    assert dracak.simulate(scenario, 1_000_000, seed=1)["dealt"].value == 60_000
+
+
+def test_a_stalemate_is_said_in_plain_words():
+    result = dracak.simulate(CASES / "stalemate.toml", 1_000_000, seed=1)
+    assert result["unfinished"].value == 1
+    assert "Stalemate" in repr(result)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (edited("armour", "armuor"), ["heroes.0.armuor", "did you mean 'armour'"]),
+        ('policy = "gaurded"\n' + TEXT, ["policy:", "did you mean 'guarded'"]),
+        ('policy = { options = ["cvoer"] }\n' + TEXT, ["policy.options", "did you mean 'cover'"]),
+        ('policy = { intents = ["avoid"] }\n' + TEXT, ["policy.intents.0", "unknown intent"]),
+        ('policy = { intents = ["help"] }\n' + TEXT, ["help = true"]),
+        (edited("SIL", "SIX"), ["heroes.0.stats.SIX", "did you mean 'SIL'"]),
+        ("gm.hard = 0,5\n" + TEXT, ["line 1", "decimal comma"]),
+        (edited("SIL = 1", "SIL = −1"), ["line 5", "U+2212"]),
+        (edited('"Skřet"', "„Skřet“"), ["line 11", "quotation marks"]),
+        (edited('"Skřet"', "Skřet"), ["line 11", "need quotation marks"]),
+        (edited("weapon = 3", "weapon = 1k6"), ["line 12", "need quotation marks"]),
+        (TEXT + "weapon = 1\n", ["line 14", "given twice"]),
+        (TEXT + "Weapon = 1\n", ["foes.0", "given twice"]),
+        ("gm.hard = 50\n" + TEXT, ["gm.hard", "from 0 to 1"]),
+        ("gm.hard_moves = { harm = -1 }\n" + TEXT, ["gm.hard_moves.harm", "from 0 to"]),
+        ("gm.hard_moves = { harm = nan }\n" + TEXT, ["gm.hard_moves.harm", "from 0 to"]),
+        ("gm.idle = { clash = 0 }\n" + TEXT, ["gm.idle", "above 0"]),
+        ("rules.weak = 11\n" + TEXT, ["rules.weak", "at most 10"]),
+        (TEXT + "wounds = { light = 1 }\n", ["foes.0", "exactly one of endurance and wounds"]),
+        (edited("endurance = 8\n", ""), ["heroes.0", "exactly one of endurance and wounds"]),
+        (TEXT[TEXT.index("[[foes]]") :], ["heroes", "at least one hero"]),
+        ("", ["at least one hero"]),
+        (TEXT + 'position = "advantage"\nbest_position = "even"', ["foes.0", "position", "best_position"]),
+        ('rules.dice = "3d6k2"\n' + TEXT, ["rules.dice", "kh2", "kl2"]),
+        ('rules.dice = "2147483647d2147483647"\n' + TEXT, ["rules.dice", "limit"]),
+        (TEXT + "count = 1000000000\n", ["foes.0.count", "limit of 500"]),
+        (edited("weapon = 2", "weapon = true"), ["heroes.0.weapon", "whole number"]),
+        (edited('"Skřet"', '"\\u001b[31m"'), ["foes.0.name", "control character"]),
+        ("format = 2\n" + TEXT, ["format"]),
+        ("rules.options.covr.taken = -2\n" + TEXT, ["rules.options.covr", "did you mean 'cover'"]),
+        ("rules.options.pay.complication = true\n" + TEXT, ["leads back to itself"]),
+        ("a = " + "[" * 5000 + "]" * 5000, ["limit"]),
+        (edited("armour", "armuor") + "count = 0\n", ["heroes.0.armuor", "foes.0.count"]),
+        ("gm.hard = 0,5\n" + edited("SIL = 1", "SIL = −1"), ["line 1", "line 6"]),
+    ],
+    ids=lambda value: "" if isinstance(value, str) else value[0],
+)
+def test_a_refusal_names_the_file_the_place_and_the_cure(written, text, words):
+    path = written(text)
+    message = refusal(dracak.load, path)
+    assert all(part in message for part in (str(path), *words)), message
+
+
+@pytest.mark.parametrize("encoding", ["cp1250", "utf-16", "utf-16-le"])
+def test_other_encodings_are_refused(written, encoding):
+    assert "save the file as UTF-8" in refusal(dracak.load, written(TEXT, encoding))
+
+
+def test_missing_circular_and_deep_files(written, tmp_path):
+    assert "no such file" in refusal(dracak.load, tmp_path / "nothing.toml")
+    assert "did you mean 'duel'" in refusal(dracak.load, "duell")
+    assert "foes.0.use" in refusal(dracak.load, written('heroes = ["valecnik"]\nfoes = ["gone.toml"]'))
+    assert "circle" in refusal(dracak.load, written('use = "fight.toml"'))
+    for depth in range(12):
+        path = written(f'use = "{depth - 1}.toml"' if depth else TEXT, name=f"{depth}.toml")
+    assert "8 files deep" in refusal(dracak.load, path)
+
+
+def test_tables_built_in_python_raise_the_same_exception():
+    assert "weapon" in refusal(dracak.Hero, name="A", weapon="sword", endurance=3)
+
+
+def test_a_saved_result_reads_no_file_and_is_checked(tmp_path):
+    path = dracak.solve(DUEL).save(tmp_path / "result.json")
+    saved = json.loads(path.read_text(encoding="utf-8"))
+    damages = {
+        "unknown key 'use'": {"scenario": {"use": str(DUEL)}},
+        "newer dracak": {"format": 2},
+        "damaged": {"metrics": {}},
+    }
+    for words, damage in damages.items():
+        path.write_text(json.dumps(saved | damage))
+        assert words in refusal(dracak.open_result, path)
+    path.write_text(json.dumps(saved | {"scenario": saved["scenario"] | {"policy": {"function": "os.system"}}}))
+    assert "cannot hold code" in refusal(dracak.solve, dracak.open_result(path).scenario)
+
+
+@given(st.integers(1, 20), st.integers(1, 20), st.integers(-3, 3), st.integers(-50, 50), st.sampled_from("dDkK"))
+def test_dice_read_back_as_they_print(count, sides, keep, bonus, letter):
+    dice = Dice(count, sides, max(-count, min(count, keep)), bonus)
+    assert Dice.parse(f" {dice} ".replace("d", letter).replace("-", " − ")) == dice
+    assert sum(dice.chances().values()) == pytest.approx(1)
+
+
+@given(st.text("0123456789dDkKhl+-− .,", max_size=10))
+def test_any_text_is_dice_or_a_refusal(text):
+    try:
+        weapon = dracak.load(DUEL, {"heroes.0.weapon": text}).heroes[0].weapon
+    except dracak.InputError as error:
+        outcome = "heroes.0.weapon" in str(error)
+    else:
+        outcome = weapon.lowest <= weapon.highest
+    assert outcome
+
+
+WORDS = [
+    "heroes",
+    "foes",
+    "0",
+    "7",
+    "*",
+    "Skřet",
+    "stats",
+    "SIL",
+    "policy",
+    "gm",
+    "idle",
+    "rules",
+    "script",
+    "use",
+    "",
+    "when",
+]
+VALUES = st.recursive(
+    st.none() | st.integers(-2, 9) | st.sampled_from(WORDS),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(WORDS), inner, max_size=2),
+    max_leaves=4,
+)
+
+
+@settings(max_examples=600)
+@given(st.lists(st.tuples(st.lists(st.sampled_from(WORDS), min_size=1, max_size=4), VALUES), min_size=1, max_size=2))
+def test_any_change_gives_a_scenario_or_a_refusal(changes):
+    base = dracak.load(DUEL)
+    try:
+        outcome = isinstance(base.vary({".".join(parts): value for parts, value in changes}), dracak.Scenario)
+    except dracak.InputError as error:
+        outcome = str(DUEL) in str(error)
+    assert outcome
+    assert base == dracak.load(DUEL)
+
+
+@given(st.sampled_from(["heroes.0", "Válečník", "heroes.valecnik", "heroes[0]", "heroes.*"]), st.integers(-9, 9))
+def test_every_way_of_naming_a_value_sets_it(hero, value):
+    varied = dracak.load(DUEL, {f"{hero}.stats.obr": value})
+    assert varied.heroes[0].stats.OBR == varied.value_at(f"{hero}.stats.OBR") == value
+
+
+def test_setting_one_weight_keeps_the_others():
+    assert dracak.load(DUEL, {"gm.idle.move": 0}).gm.idle == {"danger": 2, "clash": 1, "move": 0}
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("-2..1", [-2, -1, 0, 1]),
+        ("−1..+1", [-1, 0, 1]),
+        ("0..0.3:0.1", [0, 0.1, 0.2, 0.3]),
+        ("1, 1d6, 3..4", [1, "1d6", 3, 4]),
+        ('["a","b"],[]', [["a", "b"], []]),
+    ],
+)
+def test_values_to_vary(text, values):
+    assert parse_values(text) == values
+
+
+@pytest.mark.parametrize(
+    ("grid", "words"),
+    [
+        ({"gm.hard": "0,5"}, "decimal comma"),
+        ({"gm.hard": "0,2..0,8"}, "decimal comma"),
+        ({"gm.hard": "0.2..0.8"}, "needs a step"),
+        ({"foes.0.armour": "3..1"}, "low to high"),
+        ({"foes.0.armour": "0..999999999"}, "limit"),
+        ({"foes.0.armour": "0..999", "heroes.0.armour": "0..999"}, "limit"),
+        ({"foes.0.armour": "0,1", "Skřet.armor": "2,3"}, "vary it once"),
+        ({"foes.3.armour": "0,1"}, "numbered from 0 to 0"),
+    ],
+)
+def test_grids_that_are_refused(grid, words):
+    assert words in refusal(dracak.sweep, DUEL, grid)
+
+
+@given(scenarios(optional_rules=True, most=3))
+def test_what_check_prints_means_the_same(scenario):
+    loaded = dracak.load(scenario, {"max_exchanges": 4, "rules.options.cover.taken": -2})
+    again = dracak.load(tomllib.loads(understood_as_toml(loaded)))
+    assert dracak.solve(again).metrics == dracak.solve(loaded).metrics
+
+
+def test_the_schema_accepts_every_example_and_rejects_a_slip():
+    validator = jsonschema.Draft202012Validator(json_schema())
+    for path in (*CASES.rglob("*.toml"), *FOLDER.glob("scenarios/*.toml"), FOLDER / "starter.toml"):
+        validator.validate(tomllib.loads(path.read_text(encoding="utf-8")))
+    assert not validator.is_valid(tomllib.loads(edited("armour", "armuor")))
+
+
+def test_presets_use_wound_boxes_and_say_what_is_illustrative():
+    heroes, foes = dracak.preset_names("heroes"), dracak.preset_names("foes")
+    everyone = dracak.load({"heroes": heroes, "foes": foes})
+    assert (len(heroes), len(foes)) == (5, 12)
+    assert all(combatant.wounds for combatant in (*everyone.heroes, *everyone.foes))
+    for kind in ("heroes", "foes", "gm"):
+        assert all("llustrative" in path.read_text(encoding="utf-8") for path in (FOLDER / kind).iterdir())
+    assert all(dracak.simulate(name, 100, seed=1)["exchanges"].value >= 1 for name in dracak.preset_names())

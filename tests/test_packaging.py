@@ -1,0 +1,25 @@
+"""A built wheel works in a clean environment, away from the clone."""
+
+import subprocess
+import sys
+import venv
+import zipfile
+
+import pytest
+from pypdf import PdfReader
+
+from support import ROOT
+
+
+@pytest.mark.packaging
+def test_a_wheel_writes_the_czech_report_and_copies_the_notebooks(tmp_path):
+    subprocess.run([sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "-w", tmp_path, ROOT], check=True)
+    (wheel,) = tmp_path.glob("*.whl")
+    assert "dracak/py.typed" in zipfile.ZipFile(wheel).namelist()
+    venv.create(tmp_path / "clean", with_pip=True)
+    python = tmp_path / "clean" / ("Scripts" if sys.platform == "win32" else "bin") / "python"
+    subprocess.run([python, "-m", "pip", "install", "-q", "--no-compile", wheel], check=True)
+    for arguments in (["report", "--lang", "cs", "-o", "zprava.pdf"], ["notebooks", "course"]):
+        subprocess.run([python, "-m", "dracak", *arguments], cwd=tmp_path, check=True)
+    assert "Zpráva o vyváženosti" in PdfReader(tmp_path / "zprava.pdf").pages[0].extract_text()
+    assert len(list((tmp_path / "course").glob("*.ipynb"))) == 8

@@ -1,0 +1,57 @@
+"""Both engines against figures from a separately written solver, and against published dice tables."""
+
+import json
+from fractions import Fraction
+from itertools import product
+
+import pytest
+
+import dracak
+from dracak.scenario.dice import Dice
+from support import CASES, assert_within_error
+
+ROWS = json.loads((CASES / "expected.json").read_text(encoding="utf-8"))
+every_row = pytest.mark.parametrize("row", ROWS, ids=[f"{row['file']}-{row['policy']}" for row in ROWS])
+
+
+@every_row
+def test_solve_matches(row):
+    result = dracak.solve(CASES / row["file"], policy=row["policy"])
+    for name, exact in row["metrics"].items():
+        assert result[name] == pytest.approx((exact,) * 3, abs=1e-9), name
+    if campaign := row.get("campaign"):
+        assert result["fights_to_out"].value == pytest.approx(campaign["fights_to_out"], abs=1e-9)
+        assert list(result.survival.value) == pytest.approx(campaign["survival"], abs=1e-9)
+
+
+@every_row
+def test_simulate_matches(row):
+    result = dracak.simulate(CASES / row["file"], 40_000, seed=7, policy=row["policy"])
+    for name, exact in row["metrics"].items():
+        assert_within_error(result[name], exact, name)
+    if campaign := row.get("campaign"):
+        assert_within_error(result["fights_to_out"], campaign["fights_to_out"])
+        for estimate, exact in zip(result.campaign.survival, campaign["survival"], strict=True):
+            assert_within_error(estimate, exact)
+
+
+# Ways to a miss, a weak hit and a strong hit, from dyce (dyce/h.py) and jmettraux/aachen.
+@pytest.mark.parametrize(
+    ("dice", "stat", "ways"),
+    [("2d6", 1, (10, 16, 10)), ("2d6", -1, (21, 12, 3)), ("2d6", 3, (3, 12, 21)), ("3d6kh2", 0, (42, 97, 77))],
+)
+def test_published_tables(dice, stat, ways):
+    scenario = dracak.load("duel", {"rules.dice": dice})
+    row = dracak.exchange(scenario, moves="ztec", stats=[stat], policies="steady").iloc[0]
+    assert [row["miss"], row["weak"], row["strong"]] == pytest.approx([n / sum(ways) for n in ways])
+
+
+@pytest.mark.parametrize("text", ["1d6", "3d4+2", "1d4-3", "4d3kh2", "4d3kl3-1", "3d6kh1", "2d1"])
+def test_dice_against_enumeration(text):
+    dice = Dice.parse(text)
+    counted = {}
+    for faces in product(range(1, dice.sides + 1), repeat=dice.count):
+        kept = sorted(faces, reverse=dice.keep > 0)[: abs(dice.keep) or None]
+        total = sum(kept) + dice.bonus
+        counted[total] = counted.get(total, 0) + Fraction(1, dice.sides**dice.count)
+    assert dice.chances() == pytest.approx({total: float(chance) for total, chance in counted.items()})

@@ -1,0 +1,108 @@
+"""The PDF report, and its Czech."""
+
+import re
+from functools import cache
+from io import BytesIO
+from pathlib import Path
+from string import Formatter
+
+import openpyxl
+import pytest
+from babel.messages import extract, pofile
+from pypdf import PdfReader
+
+import dracak
+from dracak.present.narration import wounds
+from dracak.present.report.building import compose
+from dracak.present.report.document import Finding
+from support import AWKWARD_NAMES, CASES, DUEL, ROOT
+
+SOURCE = ROOT / "analysis" / "dracak"
+CATALOGUE = pofile.read_po(BytesIO((SOURCE / "present" / "locale" / "cs.po").read_bytes()))
+
+
+def text_of(path):
+    return " ".join(" ".join(page.extract_text() for page in PdfReader(path).pages).split())
+
+
+@cache
+def sections(source, *changes):
+    document = compose([source], None, dict(changes), lang="en", seed=1, workers=1, progress=None)
+    return {section.question: section for section in document.parts[0].sections}
+
+
+def test_the_games_words_and_a_designers_own_read_correctly(tmp_path):
+    scenario = dracak.load(
+        CASES / "wounds.toml", {"title": AWKWARD_NAMES[1], "heroes.0.name": AWKWARD_NAMES[0], "foes.0.name": "=1+1"}
+    )
+    path = dracak.report(scenario, tmp_path / "report.pdf", seed=1, data=True)
+    text = text_of(path)
+    for words in ("ZTEČ", "ZÁKEŘNOST", "NAVZDORY", "ZÁSAH", "NEPŘÍJEMNOST", "VYŘAZENÍ", "−3", *AWKWARD_NAMES):
+        assert words in text
+    assert "The heroes win 96.1 % of fights" in text
+    assert re.search(r"1,000,000 fights \(6,2\d\d,\d{3} exchanges\) agree", text)
+    assert not any(page.images for page in PdfReader(path).pages)
+    book = openpyxl.load_workbook(path.with_suffix(".xlsx"))
+    assert len(book.sheetnames) - 1 == len(re.findall(r"Chart \d+:", text))
+    assert pytest.approx(0.960793330646) in [cell.value for row in book["chart 1"] for cell in row]
+
+
+def test_changing_the_scenario_changes_the_sentences():
+    before, after = sections(DUEL), sections(DUEL, ("foes.0.worst_position", "even"), ("heroes.0.stats.SIL", 2))
+    assert before.keys() - after.keys() == {"Is it better to corner a foe or to wound it?"}
+    assert all(before[question].answer != section.answer for question, section in after.items())
+
+    def claims(report):
+        return {block.claim for block in report["What is the verdict?"].blocks if isinstance(block, Finding)}
+
+    assert "Position gets round toughness." in claims(before) - claims(after)
+
+
+def test_a_finding_that_flips_under_an_assumption_is_not_called_robust():
+    findings = {b.claim: b for b in sections(DUEL)["What is the verdict?"].blocks if isinstance(b, Finding)}
+    assert findings["How you play matters more than +1."].is_robust
+    assert not findings["Cover beats pressing."].is_robust
+    assert "boxes or a pool" in findings["Cover beats pressing."].standing
+
+
+def test_sections_that_do_not_apply_are_left_out():
+    questions = " ".join(sections(CASES / "corridor.toml"))
+    assert "VYŘAZENÍ" in questions
+    assert not re.search("corner|sequences|classes", questions)
+
+
+def test_a_change_against_its_baseline_in_czech(tmp_path):
+    changes = {"rules.options.cover.taken": -2}
+    path = dracak.report(DUEL, tmp_path / "zmena.pdf", against=DUEL, changes=changes, lang="cs", seed=1)
+    text = text_of(path)
+    after = f"{100 * dracak.solve(dracak.load(DUEL, changes))['win'].value:.1f}".replace(".", ",")
+    assert f"z 67,4 % na {after} %" in text
+    assert "rules.options.cover.taken" in text
+    english = (m.id for m in CATALOGUE if isinstance(m.id, str) and len(m.id) > 12 and m.id != m.string)
+    assert not [
+        message for message in english if message.split("{")[0].strip() in text and len(message.split("{")[0]) > 12
+    ]
+
+
+def test_every_message_has_its_czech_and_no_translation_is_left_over():
+    keywords = extract.DEFAULT_KEYWORDS | {"N_": None}
+    messages = {found[2] for found in extract.extract_from_dir(SOURCE, keywords=keywords)}
+    assert messages == {message.id for message in CATALOGUE if message.id}
+
+    def fields(text):
+        return {name for _, name, _, _ in Formatter().parse(text) if name}
+
+    for message in filter(lambda message: message.id, CATALOGUE):
+        english, czech = (message.id[0], message.string) if message.pluralizable else (message.id, [message.string])
+        assert all(form and fields(form) == fields(english) for form in czech), english
+
+
+def test_no_message_hides_from_the_catalogue_inside_an_f_string():
+    assert not [path for path in Path(SOURCE).rglob("*.py") if re.search(r'f"[^"\n]*\{_\(', path.read_text(encoding="utf-8"))]
+
+
+def test_czech_plurals_and_decimal_commas():
+    with dracak.language("cs"):
+        assert [wounds(n, 0) for n in (1, 2, 5)] == ["1 lehké zranění", "2 lehká zranění", "5 lehkých zranění"]
+        assert "67,4\xa0%" in repr(dracak.solve(DUEL))
+    assert "1. kolo" in dracak.replay(DUEL, seed=1).tell("cs")

@@ -1,0 +1,106 @@
+"""Every way of sampling gives the exact odds, and tells the very fights that it counted."""
+
+import numpy as np
+import pytest
+
+import dracak
+from dracak.engine import blocks
+from dracak.engine.alias import Alias
+from dracak.engine.kernels import DirectKernel
+from dracak.engine.pairing import PairKernel
+from dracak.engine.runs import Run
+from dracak.engine.samplers import fight_sampler, upgrade_for
+from dracak.engine.stepping import SteppingSampler
+from dracak.engine.totals import Totals
+from dracak.rules.cast import Cast
+from support import BENCH, CASES, DUEL, assert_within_error
+
+FIGHTS = 30_000
+MIXED = sorted(CASES.glob("mixed/*.toml"))
+DEEP = {"heroes.0.endurance": 90, "foes.0.endurance": 100, "foes.0.worst_position": "even"}
+
+
+def cast_of(source, changes=None):
+    scenario = dracak.load(source, changes)
+    return Cast(scenario, scenario.first_fight())
+
+
+def assert_sound(sampler):
+    cast = sampler.tables.cast
+    played = sampler.play(blocks.stream(1, 0, 0), FIGHTS)
+    exact = dracak.solve(cast.scenario.vary({"campaign": None}))
+    for name, estimate in Totals.of(played, 0, None).metrics(cast).items():
+        assert_within_error(estimate, exact[name].value, name)
+
+    steps = sampler.trace(blocks.stream(1, 0, 0), FIGHTS, range(300))
+    told = np.array([np.bincount(steps.fight, amounts) for amounts in (None, steps.dealt, steps.taken)])
+    for part in played:
+        part = part.spelled_out() if hasattr(part, "spelled_out") else part
+        part = part.where(part.fight < 300)
+        assert (told[:, part.fight] == part.tallies[[0, 4, 5]]).all()
+    return steps
+
+
+@pytest.mark.parametrize("path", [*MIXED, CASES / "pack.toml", CASES / "stalemate.toml"], ids=lambda path: path.stem)
+def test_stepping_with_either_kernel(path):
+    cast = cast_of(path)
+    assert_sound(SteppingSampler(DirectKernel(cast)))
+    if PairKernel.fits(cast):
+        assert_sound(SteppingSampler(PairKernel(cast)))
+
+
+def test_most_small_fights_fit_the_pair_table():
+    assert sum(PairKernel.fits(cast_of(path)) for path in MIXED) > 40
+    assert PairKernel.fits(cast_of(BENCH / "party.toml"))
+
+
+@pytest.mark.parametrize("most", [1, 3, 7, 9, 1000])
+def test_strides_stop_at_max_exchanges(most):
+    assert_sound(fight_sampler(cast_of(CASES / "wounds.toml", {"max_exchanges": most})))
+
+
+@pytest.mark.parametrize(
+    ("source", "changes"),
+    [
+        (CASES / "dragon.toml", {}),
+        (DUEL, DEEP),
+        (DUEL, DEEP | {"policy": "random", "max_exchanges": 41}),
+        (DUEL, DEEP | {"heroes.0.endurance": 5, "foes.0.endurance": 900, "foes.0.weapon": 1}),
+        (DUEL, DEEP | {"heroes.0.weapon": "1d4", "foes.0.weapon": "1d4+1", "policy": "cautious"}),
+    ],
+)
+def test_the_samplers_of_long_runs(source, changes):
+    cast = cast_of(source, changes)
+    steps = assert_sound(upgrade_for(cast).build())
+    first = steps.where(steps.fight == 0)
+    assert [cast.harm_of(int(word))[0] for word in first.hero_before] == list(np.cumsum(first.taken) - first.taken)
+
+
+def test_hits_of_wide_dice_are_rolled_apart():
+    wide = {"heroes.0.weapon": "1d20", "foes.0.weapon": "2d10", "heroes.0.endurance": 25, "foes.0.endurance": 25}
+    kernel = DirectKernel(cast_of(DUEL, wide))
+    assert kernel.tables.roll_hits_apart
+    assert_sound(SteppingSampler(kernel))
+
+
+def test_a_fight_after_the_handover_replays_as_it_was_counted():
+    result = dracak.simulate(BENCH / "party.toml", 400_000, seed=2)
+    run = Run(result.scenario, 2)
+    assert run._sampler(run._blocks.holding(399_999)) is not run._sampler(0)
+    row, told = result.fight_rows().iloc[-1], result.replay(400_000).to_dict()
+    assert all(told[key] == row[key] for key in ("outcome", "exchanges", "dealt", "taken", "complications"))
+
+
+def test_alias_tables_hold_the_chances_given():
+    rng = np.random.default_rng(0)
+    rows = [rng.dirichlet(np.full(size, 0.3)) for size in (1, 2, 3, 7, 16, 33)] + [np.full(4, 0.25), np.eye(3)[1]]
+    bounds, alias = np.cumsum([0, *map(len, rows)]), Alias()
+    for handle, first, chances in zip(alias.add(np.concatenate(rows), bounds), bounds, rows, strict=False):
+        seen = np.bincount(alias.draw(handle, rng.bit_generator, 200_000) - first, minlength=len(chances)) / 200_000
+        assert (abs(seen - chances) <= 5 * np.sqrt(chances * (1 - chances) / 200_000) + 2e-5 * (chances > 0)).all()
+
+
+def test_blocks_cover_every_fight_once():
+    cut = blocks.Blocks(1 << 13)
+    assert all(cut.start(cut.holding(n)) <= n < cut.start(cut.holding(n) + 1) for n in range(0, 50_000, 256))
+    assert max(map(cut.size, range(20))) == 1 << 13
