@@ -26,7 +26,8 @@ _RUN_SECONDS = 5
 def machine() -> str:
     processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     libraries = ", ".join(f"{name} {version(name)}" for name in ("numpy", "numba", "icepool"))
-    return f"{processor[1] if processor else platform.machine()}, {os.cpu_count()} cores; Python {platform.python_version()}, {libraries}."
+    name = processor[1] if processor else platform.machine()
+    return f"{name}, {os.cpu_count()} cores; Python {platform.python_version()}, {libraries}."
 
 
 def waiting(compiling: float) -> list[Goal]:
@@ -74,10 +75,11 @@ def goal_tables() -> dict[str, str]:
         ]
         for name, length in ((name, throughput.mean_length(name)) for name in ("duel", "dragon", "party"))
     ]
+    duel, party, dragon = (ratios[job] for job in ("simulate `duel`", "simulate `party`", "solve `dragon`"))
     headline = (
-        f"On one core it simulates {races['duel'].long_run:,.0f} million duel exchanges a second, "
-        f"{ratios['simulate `duel`']:.0f}× a compiled Numba loop, and a party {ratios['simulate `party`']:.1f}× as fast as that loop. "
-        f"It solves a fight with a dragon exactly {ratios['solve `dragon`']:.0f}× as fast as icepool."
+        f"On one core it simulates {races['duel'].long_run:,.0f} million duel exchanges a second, {duel:.0f}× a\n"
+        f"compiled Numba loop; for a party the ratio is {party:.1f}×. It solves a fight with a dragon exactly\n"
+        f"{dragon:.0f}× as fast as icepool."
     )
     return {
         "goals": f"{machine()}\n\n"

@@ -8,11 +8,12 @@ import dracak
 from dracak.cli.console import changes_of
 
 SOUND = {
-    "heroes": [{"name": "Hero", "stats": {"SIL": 1}, "weapon": 3, "endurance": 11}],
-    "foes": [{"name": "Foe", "weapon": 2, "endurance": 14, "worst_position": "even"}],
+    "heroes": [{"name": "Hero", "stats": {"SIL": 1}, "weapon": "1d4", "endurance": 12}],
+    "foes": [{"name": "Foe", "weapon": "1d3", "endurance": 10, "worst_position": "even"}],
+    "rules": {"hurt": 2},
 }
 ARMOURED = {"heroes.0.armour": 9, "foes.0.armour": 9, "gm.hard_moves": {"harm": 1}}
-SPIRALLING = {"heroes.0.wounds": {"heavy": 6}, "rules.trauma": 4, "rules.hurt": 0, "foes.0.endurance": 21}
+SPIRALLING = {"heroes.0.wounds": {"heavy": 6}, "rules.trauma": 4, "foes.0.weapon": 2}
 
 
 def faults(changes):
@@ -29,9 +30,9 @@ def test_a_sound_scenario_has_no_faults():
 @pytest.mark.parametrize(
     ("changes", "check", "subject"),
     [
-        ({"heroes.0.armour": 2}, "immune", "Hero / Foe"),
-        ({"foes.0.wounds": {"light": 9, "heavy": 9}}, "one blow", "Foe / Hero"),
-        ({"heroes.0.endurance": 2, "foes.0.endurance": 3}, "mutual falls", "steady"),
+        ({"heroes.0.armour": 3}, "immune", "Hero / Foe"),
+        ({"foes.0.wounds": {"light": 9, "heavy": 9}, "heroes.0.weapon": 3}, "one blow", "Foe / Hero"),
+        ({"heroes.0.endurance": 1, "foes.0.endurance": 1}, "mutual falls", "steady"),
         (ARMOURED, "stalemate", "guarded"),
         (SPIRALLING, "death spiral", "steady"),
         ({"foes.0.worst_position": "disadvantage"}, "position route", "tactician"),

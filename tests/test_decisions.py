@@ -2,6 +2,7 @@
 
 import pytest
 
+import dracak
 from by_hand import HIT, MISS, STRONG, WEAK, check, fight, foe, gm, gm_who_picks, hero, hit, plays, strong
 
 # The sign that a condition held: a NAVZDORY, in fights that have no other.
@@ -213,3 +214,9 @@ class TestBestPlay:
             objective={"steps": 1, "deadline": 1},
         )
         check(scenario, win=win)
+
+
+def test_switching_to_a_named_policy_keeps_the_mag_to_spend():
+    policy = {"spend": 3, "when": [{"harm": 0, "base": "steady"}]}
+    caster = dracak.load("duel", {"heroes.0": "kouzelnik", "policy": policy})
+    assert dracak.replay(caster, seed=1).to_dict()["steps"][0]["spent"] == 3

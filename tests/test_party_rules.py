@@ -5,6 +5,7 @@ from operator import mul
 
 import pytest
 
+import dracak
 from by_hand import HIT, MISS, STRONG, WEAK, check, fight, foe, hero, hit, miss, plays, strong, weak
 
 HELP = {"help": True}
@@ -301,3 +302,10 @@ class TestFirstAid:
             policy="optimal",
         )
         check(scenario, win=HIT * HIT + MISS * hit(-1))
+
+
+def test_a_foe_that_must_close_in_fights_back_against_the_hero_it_can_reach():
+    above, below = hero("A", position="advantage"), hero("B")
+    for heroes in ([above, below], [below, above]):
+        result = dracak.solve(fight(2, heroes=heroes, foes=[foe(reach="close")], gm={"hard": 0}))
+        assert (result["ztec"].value, result["zakernost"].value) == pytest.approx((1, 1))

@@ -98,7 +98,9 @@ def test_every_message_has_its_czech_and_no_translation_is_left_over():
 
 
 def test_no_message_hides_from_the_catalogue_inside_an_f_string():
-    assert not [path for path in Path(SOURCE).rglob("*.py") if re.search(r'f"[^"\n]*\{_\(', path.read_text(encoding="utf-8"))]
+    assert not [
+        path for path in Path(SOURCE).rglob("*.py") if re.search(r'f"[^"\n]*\{_\(', path.read_text(encoding="utf-8"))
+    ]
 
 
 def test_czech_plurals_and_decimal_commas():

@@ -146,3 +146,11 @@ def test_exchange_by_hand():
     study = dracak.exchange(stats=[0], policies="steady").set_index("move")
     assert study.dealt.to_dict() == pytest.approx({"ztec": 2 + 6 / 36, "zakernost": (2 * 6 + 15) / 36, "navzdory": 0})
     assert study.complications["navzdory"] == pytest.approx(15 / 36)
+
+
+def test_gm_profiles_keep_a_house_rules_own_kind_of_trouble():
+    own = {"rules.complications.maimed": {"taken": 5}}
+    weights = {"partial": 1, "price": 2, "lesser_evil": 2, "future": 1, "maimed": 1}
+    harsh = dracak.robustness(dracak.load(DUEL, own)).set_index("setting").value["harsh"]
+    assert harsh == pytest.approx(win(own | {"gm": "harsh", "gm.complications": weights}))
+    assert "leaves out 'maimed'" in refusal(dracak.load, DUEL, own | {"gm": "harsh"})

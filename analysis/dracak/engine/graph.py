@@ -132,12 +132,12 @@ class Graph:
         for place in sorted(set(places.tolist()) - {-1}):
             states = (places == place).nonzero()[0] + first
             slot = self._rounds.slots(place >> _ROUND_SHIFT - _SLOT_SHIFT)[place & _SLOTS]
-            standing = self._rounds.standing(self.words[:, states])
+            standing = self._rounds.standing(here := self.words[:, states])
             if slot.is_a_foes:
                 lanes, heroes = standing[self.cast.hero_rows].T.nonzero()
                 facts: tuple[Array | int, ...] = (states[lanes], heroes, slot.row, slot.cue)
             else:
-                facts = (states, slot.row, *self._rounds.matchup(slot, standing))
+                facts = (states, slot.row, *self._rounds.matchup(slot, here, standing))
             parts.append(np.empty((4, np.size(facts[0])), np.int64))
             for number, fact in enumerate(facts):
                 parts[-1][number] = fact

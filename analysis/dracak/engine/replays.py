@@ -48,8 +48,8 @@ class Replay:
     exchanges: tuple[Exchange, ...]
     ending: Ending
 
-    def tell(self, lang: str = "en") -> str:
-        """The fight in words, in English or Czech."""
+    def tell(self, lang: str | None = None) -> str:
+        """The fight in words, in "en" or "cs"; by default in the current language."""
         from dracak.present.narration import narrate
 
         return narrate(self, lang)

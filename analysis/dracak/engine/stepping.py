@@ -117,7 +117,7 @@ class _Block:
 
     def _who(self, slot: Slot, lanes: Lanes) -> tuple[Array | int, Array | int, Array | int]:
         if not slot.is_a_foes:
-            foe, cue = self.rounds.matchup(slot, self.standing)
+            foe, cue = self.rounds.matchup(slot, self.words, self.standing)
             return slot.row, _each(foe, lanes), _each(cue, lanes)
         if len(self.cast.heroes) == 1:
             return 0, slot.row, slot.cue

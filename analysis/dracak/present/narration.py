@@ -3,21 +3,19 @@
 from collections.abc import Iterator
 
 from dracak.engine.replays import Exchange, Replay, Standing
-from dracak.present.language import _, language, ngettext
+from dracak.present.language import _, current, language, ngettext
 from dracak.present.summary import title_of
 from dracak.present.terms import term
 from dracak.rules.events import Beat
 from dracak.scenario.words import POSITIONS
 
 
-def narrate(replay: Replay, lang: str) -> str:
-    with language(lang):
+def narrate(replay: Replay, lang: str | None) -> str:
+    with language(lang or current()):
         lines = [title_of(replay.scenario), _("Fight {fight} of seed {seed}", fight=replay.fight, seed=replay.seed)]
-        current = 0
         for number, exchange in enumerate(replay.exchanges, 1):
-            if exchange.round != current:
-                current = exchange.round
-                lines += ["", _("Round {number}", number=current)]
+            if number == 1 or exchange.round != replay.exchanges[number - 2].round:
+                lines += ["", _("Round {number}", number=exchange.round)]
             lines.append(f"{number:>3}. {_opening(exchange)}")
             lines += [f"     {line}" for line in (" ".join(_course(exchange)), *_effects(exchange)) if line]
         outcome = term("metric", replay.ending.name.lower())

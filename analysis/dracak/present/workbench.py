@@ -12,7 +12,7 @@ from dracak.present.terms import term
 from dracak.scenario.loading import Source, load
 from dracak.scenario.model import Scenario
 from dracak.scenario.policy import LISTED_POLICIES, POLICY_NAMES
-from dracak.studies.edits import GM_PROFILES, Changes, one_fight, under_policies
+from dracak.studies.edits import GM_PROFILES, Changes, gm_profile, one_fight, under_policies
 from dracak.studies.grids import as_arguments
 from dracak.studies.trials import Method, result_for
 
@@ -53,6 +53,7 @@ def workbench(scenario: Source = "duel") -> Any:
 
     def redraw(_event: object = None) -> None:
         changes = {path: slider.value for path, slider in sliders.items() if slider.value != starts[path]}
+        changes |= gm_profile(fight, changes["gm"]) if "gm" in changes else {}
         words.value, picture.value = _drawn(fight, changes)
 
     for slider in sliders.values():

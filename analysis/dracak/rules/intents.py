@@ -14,7 +14,7 @@ def step_down(position: int, worst: int, opponent_ignores_advantage: bool = Fals
 
 
 def out_of_reach(now: Situation) -> bool:
-    return now.opponent.must_close_in and now.hero.position == ADVANTAGE and not now.opponent.ignores_advantage
+    return now.opponent.must_close_in and now.hero.position == ADVANTAGE
 
 
 def legal_intents(now: Situation) -> list[str]:

@@ -11,6 +11,7 @@ import numpy as np
 from dracak.arrays import Array, Bools, Ints
 from dracak.rules.cast import Cast, nearest_allowed
 from dracak.rules.state import (
+    ADVANTAGE,
     ENGAGED,
     FOE_STEP,
     GONE,
@@ -22,6 +23,7 @@ from dracak.rules.state import (
     SIGHT_SHIFT,
     Cue,
     Ending,
+    position_of,
 )
 from dracak.scenario.encounters import ScriptRound
 from dracak.scenario.words import INITIATIVE, fold
@@ -61,6 +63,7 @@ class Rounds:
         self._small = np.min_scalar_type(len(cast.combatants))
         opponents = [min(foe.opponents * foe.horde, len(heroes)) for foe in cast.foes]
         self._opponents = np.array(opponents, self._small)
+        self._must_close_in = np.array([foe.must_close_in for foe in cast.foes], bool)
         self._usual_opponents = max(opponents, key=opponents.count, default=0)
         self._unusual = [foe for foe, count in enumerate(opponents) if count != self._usual_opponents]
 
@@ -127,7 +130,7 @@ class Rounds:
             found += (seen <= rank).view(np.uint8)
         return found
 
-    def matchup(self, slot: Slot, standing: Bools) -> tuple[Array | int, Array | int]:
+    def matchup(self, slot: Slot, words: Array, standing: Bools) -> tuple[Array | int, Array | int]:
         """For a hero's slot: the row of the foe that they face, and the cue."""
         cast = self.cast
         if slot.cue == Cue.DANGER:
@@ -143,6 +146,9 @@ class Rounds:
             target = self.nth_standing(foes, 0)
         if slot.cue == Cue.UNOPPOSED:
             return target + cast.foe_rows.start, slot.cue
+        if self._must_close_in.any():
+            above = position_of(words[self._faced_before[slot.row]]) == ADVANTAGE
+            rivals = list(np.array(rivals, bool).reshape(above.shape) & ~(above & self._must_close_in[target]))
         ahead = sum(rival.view(np.uint8) for rival in rivals)
         unopposed = np.asarray(ahead >= self._usual_opponents)
         for foe in self._unusual:

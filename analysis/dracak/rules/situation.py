@@ -81,7 +81,7 @@ class Opponent(NamedTuple):
     def of(cls, foe: Foe, certain: bool = False) -> Self:
         yields = foe.morale is not None and foe.morale.reaction == "yields"
         return cls(
-            foe.defy, foe.footing, foe.reach == "close", yields, certain, *foe.position_range, foe.ignores_advantage
+            foe.defy, foe.footing, foe.must_close_in, yields, certain, *foe.position_range, foe.ignores_advantage
         )
 
 

@@ -56,7 +56,12 @@ _NAMED |= {"random": Tactics(None, None, None), "optimal": Tactics(None, None, N
 
 def _adjusted(tactics: Tactics, lists: Lists) -> Tactics:
     given = {key: value for key in Tactics._fields[:4] if (value := getattr(lists, key)) is not None}
-    return (_NAMED[lists.base] if lists.base else tactics)._replace(**given)
+    if lists.base:
+        named = _NAMED[lists.base]
+        # A named policy is its two lists. It has no view on MAG or allies, unless it decides everything.
+        spend = named.spend if None in (named.spend, tactics.spend) else tactics.spend
+        tactics = named._replace(spend=spend, ally=tactics.ally)
+    return tactics._replace(**given)
 
 
 def _holds(when: When, seen: Seen) -> bool:

@@ -72,6 +72,9 @@ def _gm_and_rules(scenario: "Scenario") -> Problems:
         everyones = [getattr(rules, table) for rules in (shared, *variants.values())]
         given = getattr(scenario.gm, weights) or ()
         yield from _unknown(f"gm.{weights}", "kind", given, {kind: 0 for kinds in everyones for kind in kinds})
+        own_kinds = {kind for kinds in everyones for kind in kinds if kind not in chapter()[table]}
+        for kind in sorted(own_kinds - set(given)) if given else ():
+            yield f"gm.{weights}", f"leaves out {kind!r} of the house rules; give it a weight, or 0 to drop it"
         for kinds in everyones:
             left = [kind for kind, effect in kinds.items() if not effect.remove]
             if set(given) <= set(kinds) and not any(scenario.gm.weights(weights, left).values()):

@@ -131,3 +131,8 @@ class Foe(Combatant):
         "any", description="close: it cannot strike a hero at advantage."
     )
     horde: Counter = Field(1, description="So many members, each with this harm track, that act as one.")
+
+    @property
+    def must_close_in(self) -> bool:
+        """Whether a hero at advantage is out of its reach."""
+        return self.reach == "close" and not self.ignores_advantage

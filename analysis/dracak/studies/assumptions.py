@@ -8,6 +8,7 @@ from dracak.studies.edits import (
     all_raised,
     combatants_by_place,
     foes_by_place,
+    gm_profile,
     on_the_other_track,
 )
 
@@ -20,7 +21,7 @@ def alternatives(scenario: Scenario) -> Alternatives:
     foes = foes_by_place(scenario)
     everyone = combatants_by_place(scenario)
     found: Alternatives = {("policy", name): {"policy": name} for name in LISTED_POLICIES}
-    found |= {("gm", profile): {"gm": profile} for profile in GM_PROFILES}
+    found |= {("gm", profile): gm_profile(scenario, profile) for profile in GM_PROFILES}
     found["harm track", "the other track"] = on_the_other_track(scenario)
     for setting, amount in (("one less", -1), ("one more", 1)):
         found["track length", setting] = all_raised(everyone, "toughness", amount)

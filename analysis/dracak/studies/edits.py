@@ -11,6 +11,7 @@ from dracak.rules.cast import Cast
 from dracak.rules.harm import Track
 from dracak.scenario.combatants import Combatant
 from dracak.scenario.fields import chosen
+from dracak.scenario.house_rules import chapter
 from dracak.scenario.model import Scenario
 from dracak.scenario.paths import locate
 from dracak.scenario.policy import LISTED_POLICIES, Policy
@@ -52,8 +53,18 @@ def metric_named(metric: str) -> str:
     return chosen("metric", metric, METRICS)
 
 
+def gm_profile(scenario: Scenario, profile: str) -> Changes:
+    """A shipped GM, who still draws the scenario's own kinds of trouble by the scenario's weights."""
+    changes: Changes = {"gm": profile}
+    for weights, table in (("complications", "complications"), ("hard_moves", "gm_moves")):
+        every = {kind for hero in scenario.heroes for kind in getattr(scenario.rules_for(hero), table)}
+        own = scenario.gm.weights(weights, sorted(every - chapter()[table].keys()))
+        changes |= {f"gm.{weights}.{kind}": weight for kind, weight in own.items()}
+    return changes
+
+
 def with_gm(scenario: Scenario, profile: str) -> Scenario:
-    return scenario.vary({"gm": profile})
+    return scenario.vary(gm_profile(scenario, profile))
 
 
 def under_policies(

@@ -15,7 +15,7 @@ from dracak.scenario.model import Scenario
 from dracak.scenario.policy import LISTED_POLICIES
 from dracak.studies.assumptions import alternatives
 from dracak.studies.audit import FREQUENT_MUTUAL, STALEMATE
-from dracak.studies.edits import Changes, all_raised, heroes_by_place
+from dracak.studies.edits import Changes, all_raised, gm_profile, heroes_by_place
 from dracak.studies.gear import falls_on_a_miss
 from dracak.studies.routes import TOUGHER, can_corner, gets_round_toughness, route_wins
 from dracak.studies.trials import Trial, is_tie
@@ -215,13 +215,14 @@ def _one_blow(subject: Subject) -> Finding | None:
 
 
 def _gm_sway(subject: Subject) -> Finding | None:
-    gap = _Probe(subject).gap(subject.fight, {"gm": "gentle"}, {"gm": "harsh"})
+    gentle, harsh = (gm_profile(subject.fight, profile) for profile in ("gentle", "harsh"))
+    gap = _Probe(subject).gap(subject.fight, gentle, harsh)
     if gap.low < _NOTABLE:
         return None
     evidence = _(
         "The heroes win {gentle} under a gentle GM and {harsh} under a harsh one.",
-        gentle=estimate(subject.win({"gm": "gentle"})),
-        harsh=estimate(subject.win({"gm": "harsh"})),
+        gentle=estimate(subject.win(gentle)),
+        harsh=estimate(subject.win(harsh)),
     )
     advice = _("Tell GMs how often a move should be hard, and what a NEPŘÍJEMNOST should cost.")
     return Finding(
