@@ -301,3 +301,55 @@ def test_presets_use_wound_boxes_and_say_what_is_illustrative():
     for kind in ("heroes", "foes", "gm"):
         assert all("llustrative" in path.read_text(encoding="utf-8") for path in (FOLDER / kind).iterdir())
     assert all(dracak.simulate(name, 100, seed=1)["exchanges"].value >= 1 for name in dracak.preset_names())
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({"foes.0.use": "goblin"}, "foes.0=goblin"),
+        ({"heroes.0.stats.SIL": 3, "heroes.0": "valecnik"}, "would undo heroes.0.stats.SIL"),
+        ({"heroes.0.endurance": 4, "heroes.0.wounds.light": 4}, "would undo heroes.0.endurance"),
+        ({"rules.gm_moves.ham.taken": 1}, "did you mean 'harm'"),
+        ({"rules.complications.prise.hurt": True}, "did you mean 'price'"),
+        ({"policy.when": [{"heavy": 1, "base": "steady"}]}, "can never hold"),
+        *(({"heroes.0.endurance": parse_value(text)}, "digits only") for text in ("1,000", "40.000", "40 000")),
+        ({"heroes.0.SIL": 3}, "stats.SIL"),
+        ({"gm": "cruel"}, "gm.style"),
+        ("heroes.0.weapon=3", "give a dict"),
+    ],
+)
+def test_a_change_that_would_be_lost_or_misread_is_refused(changes, words):
+    assert words in refusal(dracak.load, DUEL, changes)
+
+
+def test_changes_reach_into_what_an_earlier_one_brought_in():
+    varied = dracak.load(DUEL, {"Válečník": "zlodej", "Zloděj.stats.sil": 3, "gm": "gentle", "gm.idle.clash": 5})
+    assert (varied.heroes[0].stats.SIL, varied.heroes[0].stats.OBR) == (3, 2)
+    assert varied.gm.idle == {"danger": 2, "move": 1, "clash": 5}
+
+
+def test_a_mistake_in_a_shared_file_names_that_file(written):
+    hero = written('name = "A"\nweapon = 1\narmuor = 1', name="hero.toml")
+    assert f"{hero}: armuor" in refusal(dracak.load, written('heroes = ["hero.toml"]\nfoes = ["orc"]'))
+    assert "one hero or foe" in refusal(dracak.load, hero)
+    assert "above the first [heading]" in refusal(dracak.load, written(TEXT + 'policy = "steady"'))
+
+
+def test_a_policy_is_not_both_varied_and_given():
+    grid = {"policy": "steady,guarded"}
+    assert "both varied and given" in refusal(dracak.compare, DUEL, vary=grid, policies="tactician")
+    assert "both varied and given" in refusal(dracak.sweep, DUEL, grid, policy="tactician")
+
+
+def test_damaged_figures_in_a_saved_result_are_refused(tmp_path):
+    path = dracak.simulate(DUEL, 100, seed=1).save(tmp_path / "result.json")
+    whole = path.read_text(encoding="utf-8")
+    for damage in (
+        lambda saved: saved["metrics"]["win"].update(value=7),
+        lambda saved: saved["examples"].pop("shortest"),
+        lambda saved: saved["tables"]["hits"].pop("low"),
+        lambda saved: saved["tables"]["hits"]["value"].__setitem__(0, "text"),
+    ):
+        damage(saved := json.loads(whole))
+        path.write_text(json.dumps(saved))
+        assert "damaged" in refusal(dracak.open_result, path)

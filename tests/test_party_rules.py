@@ -307,5 +307,5 @@ class TestFirstAid:
 def test_a_foe_that_must_close_in_fights_back_against_the_hero_it_can_reach():
     above, below = hero("A", position="advantage"), hero("B")
     for heroes in ([above, below], [below, above]):
-        result = dracak.solve(fight(2, heroes=heroes, foes=[foe(reach="close")], gm={"hard": 0}))
+        result = dracak.solve(fight(2, heroes=heroes, foes=[foe(reach="close")], gm={"hard": 0, "story_only": 1}))
         assert (result["ztec"].value, result["zakernost"].value) == pytest.approx((1, 1))

@@ -42,7 +42,7 @@ def test_the_games_words_and_a_designers_own_read_correctly(tmp_path):
     assert "The heroes win 96.1 % of fights" in text
     assert re.search(r"1,000,000 fights \(6,2\d\d,\d{3} exchanges\) agree", text)
     assert not any(page.images for page in PdfReader(path).pages)
-    book = openpyxl.load_workbook(path.with_suffix(".xlsx"))
+    book = openpyxl.load_workbook(path.with_suffix(".charts.xlsx"))
     assert len(book.sheetnames) - 1 == len(re.findall(r"Chart \d+:", text))
     assert pytest.approx(0.960793330646) in [cell.value for row in book["chart 1"] for cell in row]
 

@@ -34,7 +34,10 @@ def main() -> None:
         print(error, file=sys.stderr)
         sys.exit(2)
     except MemoryError:
-        print("There is not enough memory for this; make the fight smaller, or use dracak simulate.", file=sys.stderr)
+        print("There is not enough memory for this; ask for fewer rows, or a smaller fight.", file=sys.stderr)
         sys.exit(2)
+    except OSError as error:
+        print(f"dracak cannot go on: {error}", file=sys.stderr)
+        os._exit(1)  # A plain exit would try again to flush the stream that failed.
     except KeyboardInterrupt:
         sys.exit(130)

@@ -1,11 +1,13 @@
 """Commands about one scenario's fight."""
 
 import json
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from dracak.cli.options import File, Json, Lang, Policy, Seed, Set, Workers, app, option
+from dracak.errors import InputError
 
 if TYPE_CHECKING:
     from dracak.engine.results import Result
@@ -89,6 +91,8 @@ def simulate(
 
     scenario = scenario_of(file, changes)
     _check(outputs, tables, lang)
+    if rows and Path(rows).resolve() in (Path(output).resolve() for output in outputs or ()):
+        raise InputError(f"{rows}: is named by both --rows and -o; give each a file of its own")
     if rows:
         is_sheet = check_target(rows, TABLE_ENDINGS).suffix.lower() == ".xlsx"
         argument("--fights, with --rows", fights or 1, 1, limits.SHEET_ROWS if is_sheet else limits.FIGHT_ROWS)
@@ -96,6 +100,8 @@ def simulate(
         result = answers.simulate(
             scenario, fights, seed=seed, policy=policy, workers=workers, error=error, metric=metric, progress=progress
         )
+    if error and result[metric].reach > error:
+        tell(f"--fights ran out first: {metric} is known to {result[metric].reach:.2g}, not to {error:g}.")
     if rows:
         from dracak.present.exports import save_table
 
@@ -186,4 +192,4 @@ def report(
             files or [], output, against=against, changes=changes_of(changes), lang=lang, data=data,
             seed=seed, workers=workers, progress=progress,
         )  # fmt: skip
-    tell(f"Wrote {written}" + f" and {written.with_suffix('.xlsx')}" * data)
+    tell(f"Wrote {written}" + f" and {building.data_path(written)}" * data)

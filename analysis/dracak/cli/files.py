@@ -7,6 +7,15 @@ from typing import Annotated
 import typer
 
 from dracak.cli.options import File, Json, MaybeFile, Set, app, option
+from dracak.errors import InputError
+
+Copy = Annotated[str | None, option("-o", "--output", metavar="FILE", help="Write it to a new file, as UTF-8.")]
+
+
+def _print_or_write(text: str, output: str | None) -> None:
+    from dracak.outputs import write_whole
+
+    print(f"Wrote {write_whole(output, text.encode(), replace=False)}" if output else text)
 
 
 @app.command()
@@ -22,13 +31,14 @@ def init(
 
 
 @app.command()
-def check(file: File, changes: Set = None, as_json: Json = False) -> None:
+def check(file: File, changes: Set = None, output: Copy = None, as_json: Json = False) -> None:
     """Validate a scenario and print what was understood, defaults included."""
     from dracak.cli.console import scenario_of
     from dracak.present.understood import understood, understood_as_toml
 
     scenario = scenario_of(file, changes)
-    print(json.dumps(understood(scenario)) if as_json else f"# The scenario is valid.\n{understood_as_toml(scenario)}")
+    as_toml = f"# The scenario is valid.\n{understood_as_toml(scenario)}"
+    _print_or_write(json.dumps(understood(scenario)) if as_json else as_toml, output)
 
 
 @app.command()
@@ -47,6 +57,7 @@ def rules(file: MaybeFile = None, changes: Set = None, as_json: Json = False) ->
 @app.command()
 def presets(
     name: Annotated[str | None, typer.Argument(help="Print this preset's file.", metavar="[NAME]")] = None,
+    output: Copy = None,
 ) -> None:
     """List the shipped scenarios, heroes, foes, GMs and house rules."""
     from dracak.scenario.fields import chosen
@@ -56,10 +67,13 @@ def presets(
         print("\n".join(f"{kind + ':':<11}{', '.join(preset_names(kind))}" for kind in KINDS))
         print("\nAll are illustrative; only the ranger's gear and MAG are the game's.")
         return
-    name = chosen("preset", name, [known for kind in KINDS for known in preset_names(kind)])
-    for kind in KINDS:
-        if path := preset_path(kind, name):
-            print(f"# {kind}: {name}\n{path.read_text(encoding='utf-8')}")
+    kind, _, name = name.rpartition("/")
+    kinds = [chosen("kind of preset", kind, KINDS)] if kind else KINDS
+    name = chosen("preset", name, [known for kind in kinds for known in preset_names(kind)])
+    found = {kind: path for kind in kinds if (path := preset_path(kind, name))}
+    if len(found) > 1:
+        raise InputError(f"{name}: there are several; write {' or '.join(f'{kind}/{name}' for kind in found)}")
+    _print_or_write(next(iter(found.values())).read_text(encoding="utf-8"), output)
 
 
 @app.command()

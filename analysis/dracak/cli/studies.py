@@ -170,6 +170,8 @@ def tune(
     if (within is None) == (not targets):
         raise InputError("tune: give either --target, like --target win=80%, or --within, like --within 3")
     if within is not None:
+        if not within > 0:
+            raise InputError(f"--within: must be above 0, like 3 for three points, not {within:g}")
         margin = within / 100 if metric_named(metric) in CHANCES else within
         return dracak.balance(
             file,
@@ -182,8 +184,8 @@ def tune(
             policy=policy,
             **options,
         )
-    if file is None or heroes or foes or only:
-        raise InputError("tune: --target needs a FILE, and --hero, --foe and --only go with --within")
+    if file is None or heroes or foes or only or metric != "win":
+        raise InputError("tune: --target needs a FILE, and --hero, --foe, --only and --metric go with --within")
     return dracak.tune(file, targets or (), _grid(vary), policy=policy, **options)
 
 

@@ -6,9 +6,10 @@ from contextlib import closing
 from typing import Any
 
 from dracak import limits
+from dracak.engine.estimates import Estimate
 from dracak.engine.exact import Chain, solve_campaign
 from dracak.engine.graph import FULL_BUDGET, Budget
-from dracak.engine.metrics import CampaignResult
+from dracak.engine.metrics import CampaignResult, endings_reported
 from dracak.engine.replays import Replay, replay_of
 from dracak.engine.results import Result
 from dracak.engine.runs import Run
@@ -16,10 +17,10 @@ from dracak.engine.settling import fight_odds
 from dracak.engine.sources import Sampled, Solved
 from dracak.errors import InputError
 from dracak.rules.cast import Cast
-from dracak.scenario.fields import argument
+from dracak.rules.events import TALLIES
+from dracak.scenario.fields import argument, chosen
 from dracak.scenario.loading import Source, load
 from dracak.scenario.model import Scenario
-from dracak.scenario.words import fold, unknown
 
 DEFAULT_FIGHTS = 1_000_000
 Progress = Callable[[str, int, int], None]
@@ -59,13 +60,17 @@ def simulate(
     usual = _MOST_FOR_AN_ERROR if error else DEFAULT_FIGHTS
     most = usual if fights is None else argument("fights", fights, 1, limits.FIGHTS)
     workers = None if workers is None else argument("workers", workers, 1, limits.WORKERS)
-    run, metric = Run(loaded, seed), fold(metric)
+    run = Run(loaded, seed)
+    metric = chosen("metric", metric, (*endings_reported(run.cast), "hero_out", "flawless", *TALLIES))
 
     with closing(run.totals(most, workers)) as running:
         for totals in running:
             expected = most
             if error and totals.fights >= _FEWEST_FOR_AN_ERROR:
-                expected = min(most, _needed(totals.metrics(run.cast), metric, error, totals.fights))
+                expected = _needed(totals.metrics(run.cast)[metric], error, totals.fights)
+                if fights is None and expected > 10 * most:
+                    raise InputError(f"error: {error} would take more than {most:,} fights; allow more, or use solve")
+                expected = min(most, expected)
             if progress:
                 progress("fights", totals.fights, max(expected, totals.fights))
             if expected <= totals.fights:
@@ -83,12 +88,11 @@ def simulate(
     return Result(loaded, "simulate", metrics, campaign, source, totals.fights, seed, totals.examples())
 
 
-def _needed(metrics: dict[str, Any], metric: str, error: float, done: int) -> int:
-    if metric not in metrics:
-        raise InputError(f"metric: {unknown('metric of one fight', metric, metrics)}")
-    value, low, high = metrics[metric]
-    excess = max(value - low, high - value) / error
-    return done if excess <= 1 else int(done * min(excess, 1e9) ** 2) + 1
+def _needed(figure: Estimate, error: float, done: int) -> int:
+    excess = figure.reach / error
+    # What has not varied yet narrows with the count itself, and not with its root.
+    power = 1 if figure.value in (0, 1) else 2
+    return done if excess <= 1 else int(done * min(excess, 1e12) ** power) + 1
 
 
 def solve(scenario: Source, *, policy: Any = None, budget: Budget = FULL_BUDGET) -> Result:

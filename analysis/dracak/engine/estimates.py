@@ -26,6 +26,11 @@ class Estimate(NamedTuple):
     def is_exact(self) -> bool:
         return self.low == self.high
 
+    @property
+    def reach(self) -> float:
+        """How far the interval goes on its longer side."""
+        return max(self.value - self.low, self.high - self.value)
+
     def __float__(self) -> float:
         return float(self.value)
 
@@ -76,5 +81,20 @@ def difference(first: Estimate, second: Estimate) -> Estimate:
 def average(figures: Sequence[Estimate]) -> Estimate:
     """Of figures from independent runs."""
     values, lows, highs = np.array(figures).T / len(figures)
-    value = float(values.sum())
+    # Rounding must not turn all but certain into certain.
+    value = (
+        min(float(values.sum()), float(np.nextafter(max(figures).value, -np.inf)))
+        if len(set(figures)) > 1
+        else figures[0].value
+    )
     return Estimate(value, value - hypot(*values - lows), value + hypot(*highs - values))
+
+
+def as_percentage(chance: Estimate | float, places: int) -> tuple[str, float, int]:
+    """How to show a chance: "<", ">" or "", the number, and its decimals. Only what is proved is 0 or 100."""
+    value, smallest = 100 * float(chance), 10.0**-places
+    if isinstance(chance, Estimate) and chance.is_exact and chance.value in (0, 1):
+        return "", value, 0
+    if value < smallest:
+        return "<", smallest, places
+    return (">", 100 - smallest, places) if value > 100 - smallest else ("", value, places)

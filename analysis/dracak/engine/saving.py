@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, model_validator
 
 from dracak import limits
 from dracak.engine.estimates import Estimate
-from dracak.engine.metrics import METRICS, CampaignResult
+from dracak.engine.metrics import CHANCES, METRICS, CampaignResult
 from dracak.engine.results import RESULT_FORMAT, Result, Versions
 from dracak.engine.sources import TABLES
 from dracak.engine.totals import EXAMPLES
@@ -22,6 +22,15 @@ from dracak.scenario.toml_file import read_text
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+
+def _in_range(figure: tuple[Any, ...], is_chance: bool) -> bool:
+    highest = 1 + 1e-9 if is_chance else float("inf")
+    return all(isinstance(number, int | float) and 0 <= number <= highest for number in figure)
+
+
+def _holds_figures(table: dict[str, list[Any]], are_chances: bool) -> bool:
+    return all(column in table and _in_range(tuple(table[column]), are_chances) for column in Estimate._fields)
 
 
 class _Strict(BaseModel, allow_inf_nan=False):
@@ -52,13 +61,22 @@ class _Saved(_Strict):
 
     @model_validator(mode="after")
     def _is_whole(self) -> "_Saved":
+        campaign = self.campaign
         curves = (
-            [self.campaign.survival, self.campaign.survival_low, self.campaign.survival_high] if self.campaign else []
+            {"value": campaign.survival, "low": campaign.survival_low, "high": campaign.survival_high}
+            if campaign
+            else {}
         )
-        columns: list[list[list[Any]]] = [curves, *(list(table.values()) for table in self.tables.values())]
-        ragged = any(len({len(column) for column in table}) > 1 for table in columns)
-        known = {*OUTCOMES, "hero_out", *TALLIES} <= self.metrics.keys() <= set(METRICS)
-        if ragged or not known or self.tables.keys() - TABLES or self.examples.keys() - EXAMPLES:
+        tables: dict[str, dict[str, list[Any]]] = {**self.tables, **({"survival": curves} if curves else {})}
+        sound = (
+            {*OUTCOMES, "hero_out", *TALLIES} <= self.metrics.keys() <= set(METRICS)
+            and all(_in_range(figure, name in CHANCES) for name, figure in self.metrics.items())
+            and self.examples.keys() == set(EXAMPLES if self.engine == "simulate" else ())
+            and self.tables.keys() <= set(TABLES)
+            and all(len({len(column) for column in table.values()}) == 1 for table in tables.values())
+            and all(_holds_figures(table, name != "complications") for name, table in tables.items() if name != "plan")
+        )
+        if not sound:
             raise ValueError("the saved result is damaged; save it again")
         return self
 

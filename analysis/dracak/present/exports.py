@@ -1,6 +1,7 @@
 """Tables and charts as files. In a spreadsheet a designer's text stays text."""
 
 import json
+from codecs import BOM_UTF8
 from collections.abc import Callable, Mapping
 from io import BytesIO
 from pathlib import Path
@@ -27,8 +28,10 @@ def csv_bytes(table: pd.DataFrame) -> bytes:
     for column in safe.select_dtypes(exclude=["number", "bool"]):
         safe[column] = safe[column].map(_defused)
     # The byte-order mark makes Excel read accents; plain ASCII needs none, and simple readers trip on it.
-    text = safe.to_csv(index=False, lineterminator="\n")
-    return text.encode("ascii" if text.isascii() else "utf-8-sig")
+    content = BytesIO()
+    safe.to_csv(content, index=False, lineterminator="\n")
+    text = content.getvalue()
+    return text if text.isascii() else BOM_UTF8 + text
 
 
 def xlsx_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:

@@ -4,7 +4,7 @@ from math import ceil, floor, log10
 
 from babel.numbers import format_decimal
 
-from dracak.engine.estimates import Estimate
+from dracak.engine.estimates import Estimate, as_percentage
 from dracak.engine.metrics import CHANCES
 from dracak.present.language import _, current
 
@@ -23,14 +23,8 @@ def short(value: float) -> str:
 
 
 def percent(chance: Estimate | float, places: int = 1) -> str:
-    value, smallest = 100 * float(chance), 10**-places
-    if isinstance(chance, Estimate) and chance.is_exact and chance.value in (0, 1):
-        return f"{value:.0f}{NO_BREAK}%"
-    if value < smallest:
-        return f"<{NO_BREAK}{number(smallest, places)}{NO_BREAK}%"
-    if value > 100 - smallest:
-        return f">{NO_BREAK}{number(100 - smallest, places)}{NO_BREAK}%"
-    return f"{number(value, places)}{NO_BREAK}%"
+    relation, value, places = as_percentage(chance, places)
+    return NO_BREAK.join(filter(None, (relation, number(value, places), "%")))
 
 
 def _places(width: float, fewest: int) -> int:

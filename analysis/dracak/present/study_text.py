@@ -8,6 +8,7 @@ import pandas as pd
 from rich.console import Group, RenderableType
 
 from dracak.engine.estimates import Estimate
+from dracak.engine.metrics import CHANCES
 from dracak.present import figures
 from dracak.present.plan_words import plan_in_words
 from dracak.present.terminal import aside, heading, table
@@ -128,7 +129,7 @@ _LAYOUTS: dict[str, Callable[[Study], pd.DataFrame]] = {
 
 def _captions(study: Study) -> list[str]:
     about = study.about
-    unit = "Differences of chances are in percentage points."
+    unit = "Differences of chances are in percentage points." * (about.metric in CHANCES)
     legend = {
         "weights": f"What each step adds to {about.metric}. Stats that change nothing are left out. {unit}",
         "matrix": f"Cells are {about.metric} under each policy.",

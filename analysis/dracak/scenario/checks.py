@@ -9,7 +9,7 @@ from dracak.scenario.encounters import Scene
 from dracak.scenario.gm import IDLE_KINDS
 from dracak.scenario.house_rules import CORE_BANDS, Effect, Rules, chapter, in_force
 from dracak.scenario.policy import Lists, Policy
-from dracak.scenario.words import INTENTS, fold, unknown
+from dracak.scenario.words import INTENTS, fold, looks_like, unknown
 
 if TYPE_CHECKING:
     from dracak.scenario.model import Scenario
@@ -73,8 +73,12 @@ def _gm_and_rules(scenario: "Scenario") -> Problems:
         given = getattr(scenario.gm, weights) or ()
         yield from _unknown(f"gm.{weights}", "kind", given, {kind: 0 for kinds in everyones for kind in kinds})
         own_kinds = {kind for kinds in everyones for kind in kinds if kind not in chapter()[table]}
-        for kind in sorted(own_kinds - set(given)) if given else ():
-            yield f"gm.{weights}", f"leaves out {kind!r} of the house rules; give it a weight, or 0 to drop it"
+        for kind in sorted(own_kinds - set(given)):
+            if meant := looks_like(kind, chapter()[table]):
+                cure = f"did you mean {meant!r}? If it is a new kind, give it a weight in gm.{weights}"
+                yield f"rules.{table}.{kind}", cure
+            elif given:
+                yield f"gm.{weights}", f"leaves out {kind!r} of the house rules; give it a weight, or 0 to drop it"
         for kinds in everyones:
             left = [kind for kind, effect in kinds.items() if not effect.remove]
             if set(given) <= set(kinds) and not any(scenario.gm.weights(weights, left).values()):
@@ -152,7 +156,15 @@ def list_problems(place: str, lists: Lists, rule_sets: list[Rules]) -> Problems:
 
 
 def _conditions(place: str, policy: Policy, scenario: "Scenario") -> Problems:
-    has_deadline = any(scene.objective and scene.objective.deadline for scene in scenario.scenes)
+    followers = [hero for hero in scenario.heroes if scenario.policy_for(hero) is policy] or scenario.heroes
+    objectives = [scene.objective for scene in scenario.scenes if scene.objective]
+    needs = {
+        "rounds_left": (any(objective.deadline for objective in objectives), "a deadline in [objective]"),
+        "progress": (any(objective.steps for objective in objectives), "steps in [objective]"),
+        "heavy": (any(hero.wounds for hero in followers), "a hero with wounds; with endurance, use harm"),
+        "mag": (any(hero.mag is not None for hero in followers), "a hero with a pool, like mag = 3"),
+    }
     for number, clause in enumerate(policy.when):
-        if clause.rounds_left is not None and not has_deadline:
-            yield f"{place}.when.{number}.rounds_left", "needs a deadline; add one to [objective]"
+        for key, (is_there, what) in needs.items():
+            if getattr(clause, key) and not is_there:
+                yield f"{place}.when.{number}.{key}", f"can never hold: it needs {what}"

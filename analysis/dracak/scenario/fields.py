@@ -33,6 +33,7 @@ class _UnknownKey(NamedTuple):
     message: str
 
 
+_TOP_LEVEL_KEYS = ("title", "policy", "targeting", "turn_order", "max_exchanges", "gm", "rules")
 _SHAPES = {
     "model_type": "must be a table of keys and values, like { key = 1 }",
     "dict_type": "must be a table of keys and values, like { key = 1 }",
@@ -54,12 +55,17 @@ def _explain(error: ErrorDetails) -> tuple[str, str]:
 
 
 @contextmanager
-def explained(source: str) -> Iterator[None]:
-    """Turns pydantic's errors into one InputError that lists them all."""
+def explained(source: str, whole: bool = True) -> Iterator[None]:
+    """Turns pydantic's errors into one InputError that lists them all.
+
+    Unless the table is `whole`, what it lacks is no error, since the table that uses it may add that.
+    """
     try:
         yield
     except ValidationError as error:
-        raise InputError.at(source, map(_explain, error.errors())) from None
+        errors = [e for e in error.errors() if whole or not (e["type"] == "missing" or isinstance(e["input"], Mapping))]
+        if errors:
+            raise InputError.at(source, map(_explain, errors)) from None
 
 
 if TYPE_CHECKING:
@@ -82,9 +88,18 @@ def respell(table: Mapping[Any, Any], spelling: Callable[[str], str] = words.fol
     for key, value in table.items():
         proper = spelling(str(key))
         if proper in respelt:
-            raise ValueError(f"{proper!r} is given twice, once as {key!r}; keep one")
+            first = next(other for other in table if spelling(str(other)) == proper)
+            raise ValueError(f"one key is given twice, as {first!r} and as {key!r}; keep one spelling")
         respelt[proper] = value
     return respelt
+
+
+def _misplaced(key: str, table: type[BaseModel]) -> str | None:
+    if key.upper() in words.STATS and "stats" in table.model_fields:
+        return f"unknown key {key!r}; a stat belongs in stats, like stats.{key.upper()} = 1"
+    if words.fold(key) in _TOP_LEVEL_KEYS:
+        return f"unknown key {key!r} in this table; for the whole scenario, move it above the first [heading]"
+    return None
 
 
 class Table(_Base):
@@ -110,7 +125,7 @@ class Table(_Base):
         spellings = cls._spellings()
         table = respell(value, lambda key: spellings.get(words.fold(key), key))
         for key in table.keys() - spellings.values():
-            table[key] = _UnknownKey(words.unknown("key", key, spellings.values()))
+            table[key] = _UnknownKey(_misplaced(key, cls) or words.unknown("key", key, spellings.values()))
         return table
 
     def written(self) -> dict[str, Any]:
@@ -135,6 +150,8 @@ def plain_number(text: str) -> str:
 
 
 def whole_number(value: Any, low: int, high: int) -> int:
+    if isinstance(value, str) and re.fullmatch(r"\s*[1-9]\d{0,2}([.,\s]\d{3})+\s*", value):
+        raise ValueError(f"{value!r} is ambiguous; write a whole number with digits only, like 1000")
     number = _number(value)
     if not low <= number <= high or number != int(number):
         raise ValueError(f"must be a whole number from {low} to the limit of {high}, not {value!r}")

@@ -6,8 +6,10 @@ from typing import Any
 
 from dracak import limits
 from dracak.errors import InputError
-from dracak.scenario.fields import respell
-from dracak.scenario.house_rules import overlay
+from dracak.scenario.combatants import Foe, Hero
+from dracak.scenario.fields import Table, explained, respell
+from dracak.scenario.gm import GM
+from dracak.scenario.house_rules import Rules, overlay
 from dracak.scenario.paths import OTHER_TRACK, SIDES
 from dracak.scenario.presets import preset_names, preset_path
 from dracak.scenario.toml_file import read_toml
@@ -19,6 +21,7 @@ _PARTS = {
     "campaign": {"encounters": "encounters"},
     "encounters": {"foes": "foes"},
 }
+_TABLES: dict[str, type[Table]] = {"heroes": Hero, "foes": Foe, "gm": GM, "rules": Rules}
 _LISTED = (*SIDES, "encounters")
 
 
@@ -76,6 +79,8 @@ class _Resolver:
             path = origin.folder / name.strip().replace("\\", "/")
         elif preset := preset_path(kind, str(name)):
             path = preset
+        elif kind == "gm" and fold(str(name)) in ("cruel", "kind", "fair"):
+            raise origin.refuse(keys, f"{name!r} is a style, not a preset; set gm.style")
         else:
             raise origin.refuse(keys, f"{unknown('preset', name, preset_names(kind))}; or name a .toml file")
         self.files_read += 1
@@ -90,7 +95,14 @@ class _Resolver:
         if path.resolve() in origin.through:
             raise origin.refuse(keys, f"{name} uses itself, in a circle; remove one use")
         inner = _Origin(path.parent, str(path), (*origin.through, path.resolve()))
-        return self.table(_unwrapped(data, kind), kind, (), inner)
+        table = self.table(_unwrapped(data, kind), kind, (), inner)
+        if kind in _TABLES and not preset_path(kind, str(name)):
+            if "heroes" in table:
+                raise origin.refuse(keys, f"{name} is a whole scenario; name a file that holds just this table")
+            # Now, while it is known which file a mistake is in.
+            with explained(str(path), whole=False):
+                _TABLES[kind].model_validate(table)
+        return table
 
 
 def _unwrapped(data: dict[str, Any], kind: str) -> Any:

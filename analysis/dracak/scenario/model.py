@@ -52,6 +52,9 @@ class Scenario(Scene):
     @classmethod
     def from_data(cls, data: Mapping[str, Any], source: str = "scenario") -> Self:
         """From plain data shaped like the file. It reads no other file, so `use` is not allowed."""
+        if "weapon" in data and "heroes" not in data:
+            cure = 'name it in a scenario, like heroes = ["this-file.toml"]'
+            raise InputError(f"{source}: this describes one hero or foe, not a whole fight; {cure}")
         with explained(source):
             return cls.model_validate(data, context=source)
 
@@ -60,12 +63,19 @@ class Scenario(Scene):
 
         None takes a value away. Setting `policy` sets every hero's, since a hero's own would hide it.
         """
+        if not isinstance(changes, Mapping):
+            raise InputError(f'changes: give a dict, like {{"heroes.0.weapon": 3}}, not {changes!r}')
         if not changes:
             return self
         data = self.written()
         overriding = {"heroes.*.policy": None} if any(fold(str(path)) == "policy" for path in changes) else {}
+        made: dict[paths.Keys, str] = {}
         for path, value in (*overriding.items(), *changes.items()):
             for keys in paths.locate(data, path, self.source):
+                if value is not None:
+                    if undone := next((made[earlier] for earlier in made if paths.undoes(keys, earlier)), None):
+                        raise InputError.at(self.source, [(path, f"would undo {undone}; put it first, or drop one")])
+                    made[keys] = path
                 if len(keys) == 3 and keys[0] == "gm" and not paths.value_at(data, keys[:2]):
                     # One weight alone would replace the whole default table.
                     paths.assign(data, keys[:2], self.gm_weights(GM()).get(str(keys[1]), {}), self.source)

@@ -8,11 +8,12 @@ from typing import Any
 from dracak import limits
 from dracak.errors import InputError
 from dracak.scenario.fields import Table
+from dracak.scenario.toml_file import unambiguous_float
 from dracak.scenario.words import STATS, fold, unknown
 
 Keys = tuple[str | int, ...]
 SIDES = ("heroes", "foes")
-OTHER_TRACK = {"endurance": "wounds", "wounds": "endurance"}
+OTHER_TRACK: dict[Any, str] = {"endurance": "wounds", "wounds": "endurance"}
 _LISTS = (*SIDES, "script", "encounters", "when")
 _STAT_SPELLINGS = {fold(stat): stat for stat in STATS}
 _TOP_LEVEL = (*SIDES, "title", "policy", "script", "objective", "gm", "rules", "campaign", "best_play")
@@ -21,7 +22,7 @@ _TOP_LEVEL = (*SIDES, "title", "policy", "script", "objective", "gm", "rules", "
 def parse_value(text: str) -> Any:
     """A TOML value if it is one (2, true, ["cover"]), and else the text itself (guarded, 2d6)."""
     try:
-        return tomllib.loads(f"value = {text}")["value"]
+        return tomllib.loads(f"value = {text}", parse_float=unambiguous_float)["value"]
     except (ValueError, RecursionError):
         return text.strip()
 
@@ -39,9 +40,17 @@ def locate(data: Mapping[str, Any], path: str, source: str) -> list[Keys]:
     try:
         if not all(parts) or len(parts) > limits.NESTING:
             raise ValueError("is not a path; write one like heroes.0.stats.SIL")
+        if fold(parts[-1]) == "use":
+            raise ValueError("use only starts a table; to swap in a preset or file, set the table: foes.0=goblin")
         return _descend(data, _with_side(data, parts), ())
     except ValueError as error:
         raise InputError.at(source, [(path, str(error))]) from None
+
+
+def undoes(later: Keys, earlier: Keys) -> bool:
+    """Whether setting one place throws away what was set at another."""
+    other_track = [(*later[:at], OTHER_TRACK[key]) for at, key in enumerate(later) if key in OTHER_TRACK]
+    return earlier != later and any(earlier[: len(place)] == place for place in (later, *other_track))
 
 
 def _names(entries: Any) -> list[str]:
@@ -60,9 +69,9 @@ def _named(entries: Any, parts: list[str]) -> tuple[list[int], int]:
 
 
 def _with_side(data: Mapping[str, Any], parts: list[str]) -> list[str]:
-    if fold(parts[0]) in _TOP_LEVEL or len(parts) == 1:
+    sides = [side for side in SIDES if _named(data.get(side), parts)[0]]
+    if fold(parts[0]) in _TOP_LEVEL or (len(parts) == 1 and not sides):
         return parts
-    sides = [side for side in SIDES if _named(data.get(side, ()), parts)[0]]
     if len(sides) > 1:
         raise ValueError("both a hero and a foe have that name; start the path with heroes. or foes.")
     if not sides:

@@ -46,10 +46,15 @@ def read_text(path: Path, most_bytes: int) -> str:
     return text
 
 
+def unambiguous_float(text: str) -> float | str:
+    """40.000 may mean forty thousand, so it stays text, for the key that it belongs to to judge."""
+    return text if re.fullmatch(r"[1-9]\d{0,2}\.000", text) else float(text)
+
+
 def read_toml(path: Path) -> dict[str, Any]:
     text = read_text(path, limits.FILE_BYTES)
     try:
-        return tomllib.loads(text)
+        return tomllib.loads(text, parse_float=unambiguous_float)
     except (ValueError, RecursionError) as error:
         raise InputError.at(str(path), _syntax_problems(text, error)) from None
 

@@ -25,6 +25,13 @@ _SYNONYMS = {
     "rovne": "even",
     "nevyhodne": "disadvantage",
     "navzdory_nebezpeci": "navzdory",
+    "vytrvalec": "steady",
+    "utocnik": "aggressive",
+    "opatrnik": "cautious",
+    "obrance": "guarded",
+    "taktik": "tactician",
+    "nahoda": "random",
+    "nejlepsi_hra": "optimal",
 }
 _MINUS_SIGNS = str.maketrans(dict.fromkeys("−–—‐‑", "-"))
 
@@ -40,6 +47,11 @@ def fold(word: str) -> str:
     letters = (c for c in unicodedata.normalize("NFKD", word) if not unicodedata.combining(c))
     plain = "_".join(plain_signs("".join(letters)).casefold().replace("-", " ").split())
     return _SYNONYMS.get(plain, plain)
+
+
+def looks_like(word: str, known: Iterable[str]) -> str | None:
+    """The known word that `word` is most likely a slip for, if any."""
+    return next(iter(get_close_matches(word, known, n=1, cutoff=0.78)), None)
 
 
 def unknown(what: str, word: object, known: Iterable[str]) -> str:

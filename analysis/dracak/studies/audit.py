@@ -13,6 +13,7 @@ from dracak.studies.choices import NEXT_TO_NOTHING, at_best, deterrent_price, on
 from dracak.studies.edits import Changes, one_fight, toughened, under_policies
 from dracak.studies.gear import falls_on_a_miss, is_immune
 from dracak.studies.grids import as_arguments
+from dracak.studies.phrases import said
 from dracak.studies.routes import POSITION_ROUTE, TOUGHER, can_corner, gets_round_toughness, route_wins
 from dracak.studies.runner import Options, Runner, running
 from dracak.studies.study import Study
@@ -66,8 +67,8 @@ def _gear(scenario: Scenario) -> Iterator[Finding]:
         for foe in scenario.foes:
             for attacker, target in ((foe, hero), (hero, foe)):
                 if is_immune(attacker, target) and attacker.weapon.highest > 0:
-                    text = f"The armour of {target.name} stops every plain hit of {attacker.name}."
-                    yield Finding("immune", f"{target.name} / {attacker.name}", Estimate.exact(0), text, {})
+                    text = f"The armour of {target.name} stops this share of the plain hits of {attacker.name}."
+                    yield Finding("immune", f"{target.name} / {attacker.name}", Estimate.exact(1), text, {})
             chance = falls_on_a_miss(hero, foe, scenario.rules_for(hero))
             if chance >= ONE_BLOW and foe.stance == "fights":
                 text = f"{foe.name} falls to one blow of {hero.name} even when ZTEČ misses; the figure is that chance."
@@ -112,7 +113,7 @@ def _position_route(runner: Runner, scenario: Scenario) -> Iterator[Finding]:
     if can_corner(scenario) and gets_round_toughness(runner, scenario):
         now, later = (route_wins(runner, scenario, toughness)[0] for toughness in (1, TOUGHER))
         text = (
-            f"Cornering ignores toughness: {POSITION_ROUTE} wins {now.value:.2f} now, "
+            f"Cornering ignores toughness: {POSITION_ROUTE} wins {said(now)} now, "
             f"and this against foes {TOUGHER} times as tough."
         )
         shown_by = {"policy": POSITION_ROUTE} | toughened(scenario, TOUGHER)
@@ -127,7 +128,7 @@ def _best_play(runner: Runner, scenario: Scenario) -> list[Finding]:
     if not 10 * NEXT_TO_NOTHING < win.value < 1 - 10 * NEXT_TO_NOTHING:
         text = "Best play all but settles this fight, so it says nothing about which options are needed."
         return [Finding("foregone", "optimal", win, text, {"policy": "optimal"}, "figure")]
-    rows = on_offer(best)[1]
+    rows = [row for row in on_offer(best)[1] if "." in row[0]]
     lone = {(option,) for row in rows for option in row}
     rivals = {(row, option): tuple(other for other in row if other != option) for row in rows for option in row}
     trials = runner.run({words: without(best, words) for words in sorted({*lone, *rivals.values()})})

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Unpack
 
 from dracak import limits
 from dracak.engine.estimates import Estimate, average
+from dracak.engine.metrics import CHANCES
 from dracak.errors import InputError
 from dracak.scenario.fields import argument, chosen
 from dracak.scenario.loading import Source
@@ -13,7 +14,8 @@ from dracak.scenario.model import Scenario
 from dracak.scenario.policy import LISTED_POLICIES
 from dracak.studies.edits import BONUSES, Changes, campaign_note, for_metrics, metric_named, raised
 from dracak.studies.grids import Grid, described, points_of, values_of
-from dracak.studies.lineups import foe_entries, meeting, parties, stage, usual_foes, usual_heroes
+from dracak.studies.lineups import foe_entries, meeting, origin_note, parties, stage, usual_foes, usual_heroes
+from dracak.studies.phrases import gap_said
 from dracak.studies.runner import Options, Runner, running
 from dracak.studies.study import Study
 from dracak.studies.trials import Trial
@@ -75,7 +77,9 @@ def balance(
     with running(**options) as runner:
         scored, trials = _scored(runner, builds, metric)
         picked = _closest(scored, within)
-        others = ", ".join(f"{name} {_spread_under(runner, picked, name, metric):.3f}" for name in LISTED_POLICIES)
+        others = ", ".join(
+            f"{name} {gap_said(_spread_under(runner, picked, name, metric), metric)}" for name in LISTED_POLICIES
+        )
     rows = [
         {
             "hero": name,
@@ -89,15 +93,19 @@ def balance(
     ]
     spread = _spread([score for _, score in picked.values()])
     widest = max(row["high"] for row in rows) - min(row["low"] for row in rows)
-    answer = (
-        f"No bonuses tried bring them within {within:g}. The nearest leave a spread of {spread:.3f} in {metric}."
-        if spread > within
-        else f"These bonuses bring the spread in {metric} to {spread:.3f}"
-        + ("." if widest <= within else ", though sampling leaves that too close to call; run more fights.")
-    )
+    gap, goal = gap_said(spread, metric), gap_said(within, metric)
+    if spread > within:
+        answer = f"No bonuses tried bring them within {goal}. The nearest leave {gap} between them in {metric}."
+    else:
+        lead = "These bonuses leave" if any(build.cost for build, _ in picked.values()) else "As they are, there are"
+        answer = f"{lead} {gap} between them in {metric}."
+        answer += " Sampling leaves that too close to call; run more fights." * (widest > within)
+    if metric in CHANCES and not any(0.01 < row["value"] < 0.99 for row in rows):
+        answer += " But these fights are all but settled, so pick foes that tell the heroes apart."
     notes = (
         f"Each figure is the mean over {', '.join(enemies)}; a matrix shows each foe.",
         f"A balance holds for one policy. With these bonuses the spread is about: {others}.",
+        origin_note(own, sides, enemies),
         campaign_note(base, [metric]),
     )
     return Study.of(rows, runner.about("balance", metric, trials, answer, *notes))

@@ -6,6 +6,7 @@ from typing import Any, Unpack
 from dracak.scenario.loading import Source, load
 from dracak.scenario.model import Scenario
 from dracak.studies.edits import GM_PROFILES, one_fight, under_policies, with_gm
+from dracak.studies.phrases import said
 from dracak.studies.runner import Options, running
 from dracak.studies.study import Study
 
@@ -37,19 +38,22 @@ def bounds(scenario: Source, *, policies: Iterable[Any] | None = None, **options
         if not (trial.stand_in and gm in STYLES)
     ]
     first = rows[0]["policy"]
-    low, high = (trials[first, style].figures["win"].value for style in STYLES)
+    low, high = (trials[first, style].figures["win"] for style in STYLES)
     notes = []
     if trials[first, "cruel"].stand_in:
-        answer = f"Too large for bounds. Under {first}, win is from {low:.3f} to {high:.3f} over the GM profiles."
+        answer = f"Too large for bounds. Under {first}, win is from {said(low)} to {said(high)} over the GM profiles."
     else:
-        answer = f"Under {first}, win is between {low:.3f} and {high:.3f} whatever the GM picks."
-        if low < 1e-9 < high and idle_foes_decide(base):
+        answer = f"Under {first}, win is between {said(low)} and {said(high)} whatever the scenario's GM picks."
+        if low.value < 1e-9 < high.value and idle_foes_decide(base):
             notes.append(
                 "The cruel bound is 0 because idle foes can take a hero out by GM moves, with no roll. "
                 "Set gm.idle = { danger = 2, clash = 1 } to bound a GM who always allows one."
             )
-        elif high - low < 1e-9:
-            notes.append("The bounds meet: under this policy no pick of the GM's changes who wins.")
+        elif high.value - low.value < 1e-9:
+            notes.append("The bounds meet: under this policy no pick of that GM's changes who wins.")
+        profiles = [trials[first, profile].figures["win"] for profile in GM_PROFILES]
+        if any(win.high < low.low - 1e-9 or win.low > high.high + 1e-9 for win in profiles):
+            notes.append("A profile lies outside the bounds: it has other moves, or another story_only, than that GM.")
     return Study.of(
         rows,
         runner.about(

@@ -9,6 +9,7 @@ from dracak.rules.state import Cue
 from dracak.scenario.loading import Source, load
 from dracak.scenario.model import Scenario
 from dracak.studies.edits import one_fight
+from dracak.studies.phrases import said
 from dracak.studies.runner import Options, Runner, running
 from dracak.studies.study import Study
 from dracak.studies.trials import Trial
@@ -34,7 +35,7 @@ def attained(scenario: Scenario, trial: Trial) -> float:
 
 
 def on_offer(scenario: Scenario) -> tuple[list[str], list[tuple[str, ...]]]:
-    """The intents, and the rows of options (as move.option), among which the heroes can come to choose."""
+    """The intents, and the rows of options (a move's as move.option), among which the heroes can come to choose."""
     intents: dict[str, None] = {}
     rows: dict[tuple[str, ...], None] = {}
     graph = Graph(cast := Cast(scenario, scenario))
@@ -45,9 +46,11 @@ def on_offer(scenario: Scenario) -> tuple[list[str], list[tuple[str, ...]]]:
         if len(legal) > 1 and menu.situation.cue in (Cue.OPPOSED, Cue.UNOPPOSED):
             intents |= legal
         for story in stories:
-            first = next((beat for beat in story.beats if beat.kind != "idle"), None)
-            if first and len(first.offered) > 1:
-                rows[tuple(f"{story.move}.{option}" for option in first.offered)] = None
+            in_the_move = True
+            for beat in story.beats:
+                in_the_move &= beat.kind in ("idle", "option")
+                if len(beat.offered) > 1:
+                    rows[tuple(f"{story.move}." * in_the_move + option for option in beat.offered)] = None
     return list(intents), list(rows)
 
 
@@ -72,10 +75,11 @@ def choices(scenario: Source, forbid: Iterable[str] | None = None, **options: Un
             {"forbidden": word, "win": trials[word].figures["win"].value, "value": loss, "low": loss, "high": loss}
         )
     found.sort(key=lambda row: -row["value"])
-    answer = f"Best play wins {trials[''].figures['win'].value:.3f}"
-    answer += (
-        f", and misses {found[0]['forbidden']} most." if found and found[0]["value"] else ", and needs none of these."
-    )
+    answer = f"Best play wins {said(trials[''].figures['win'])}. "
+    if found and found[0]["value"]:
+        answer += f"It loses most without {found[0]['forbidden']}."
+    else:
+        answer += "It needs none of these." if found else "The heroes have nothing to choose."
     note = "Each choice is forbidden alone. One that is the only thing on offer is still taken."
     study = Study.of(found, runner.about("choices", "win", trials.values(), answer, note))
     return Study.of(study.reindex(columns=["forbidden", "win", "value", "low", "high"]), study.about)

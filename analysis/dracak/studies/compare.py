@@ -1,6 +1,7 @@
 """Which of these policies, builds, GMs or house rules is better, and by how much?"""
 
 from collections.abc import Iterable, Mapping, Sequence
+from os import PathLike
 from typing import Any, Unpack
 
 from dracak.errors import InputError
@@ -10,7 +11,7 @@ from dracak.scenario.model import Scenario
 from dracak.scenario.policy import POLICY_NAMES
 from dracak.scenario.words import fold
 from dracak.studies.edits import HIGHER_IS_BETTER, campaign_note, for_metrics, metric_named, under_policies
-from dracak.studies.grids import Grid, axes_of, described, points_of
+from dracak.studies.grids import Grid, axes_of, described, points_of, sets_a_policy
 from dracak.studies.runner import Options, running
 from dracak.studies.study import Study
 from dracak.studies.trials import Trial, is_tie
@@ -35,16 +36,18 @@ def compare(
     base, metric = load(scenario), metric_named(metric)
     alternatives = _alternatives(base, variants, vary)
     changes = [*(vary or ()), *(path for v in _changes(variants) for path in v)]
+    policies = (
+        policies if policies is None or isinstance(policies, str | dict) or callable(policies) else list(policies)
+    )
     if not alternatives:
-        by_policy = under_policies(base, policies, POLICY_NAMES)
-        planned = {(label, ""): variant for label, variant in by_policy.items()}
-    elif policies is None and any("policy" in map(fold, path.split(".")) for path in changes):
+        planned = {(label, ""): variant for label, variant in under_policies(base, policies, POLICY_NAMES).items()}
+    elif sets_a_policy(changes, policies):
         planned = {(label, ""): variant for label, variant in alternatives.items()}
     else:
-        policies = (
-            policies if policies is None or isinstance(policies, str | dict) or callable(policies) else list(policies)
-        )
-        planned = _crossed(alternatives, policies)
+        only_best_play_reads_it = changes and all(fold(path).startswith("best_play") for path in changes)
+        planned = _crossed(alternatives, policies or ("optimal" if only_best_play_reads_it else None))
+    if len({label for label, _ in planned}) < 2:
+        raise InputError("compare: there is only one variant; give at least two")
     with running(**options) as runner:
         trials = runner.run({key: for_metrics(variant, [metric]) for key, variant in planned.items()})
 
@@ -61,6 +64,8 @@ def _changes(variants: Variants | None) -> list[Mapping[str, Any]]:
 
 
 def _alternatives(base: Scenario, variants: Variants | None, vary: Grid | None) -> dict[str, Scenario]:
+    if isinstance(variants, str | Scenario | PathLike):
+        variants = [variants]
     if isinstance(variants, Mapping):
         found = {str(label): base.vary(v) if isinstance(v, Mapping) else load(v) for label, v in variants.items()}
     else:
@@ -72,8 +77,6 @@ def _alternatives(base: Scenario, variants: Variants | None, vary: Grid | None) 
             for label, variant in (found or {"": base}).items()
             for point in points_of(axes_of(variant, vary))
         }
-    if len(found) == 1:
-        raise InputError("compare: there is only one variant; give at least two")
     return found
 
 
@@ -118,6 +121,6 @@ def _answer(rows: list[dict[str, Any]]) -> str:
         by_leaders.setdefault(tuple(sorted(labels)), []).append(policy)
     sentences = []
     for best, policies in by_leaders.items():
-        lead = f"{best[0]} is best" if len(best) == 1 else f"{' and '.join(best)} tie for best"
+        lead = f"{best[0]} is best" if len(best) == 1 else f"{', '.join(best[:-1])} and {best[-1]} tie"
         sentences.append(f"{lead} under {', '.join(policies)}" if policies[0] else lead)
     return ("It depends on the policy: " if len(sentences) > 1 else "") + "; ".join(sentences) + "."

@@ -9,7 +9,7 @@ from dracak.engine.metrics import METRICS, endings_reported
 from dracak.errors import InputError
 from dracak.rules.cast import Cast
 from dracak.rules.harm import Track
-from dracak.scenario.combatants import Combatant
+from dracak.scenario.combatants import Combatant, Hero
 from dracak.scenario.fields import chosen
 from dracak.scenario.house_rules import chapter
 from dracak.scenario.model import Scenario
@@ -86,6 +86,12 @@ def under_policies(
 
 def hero_number(scenario: Scenario, hero: int | str) -> int:
     return int(locate(scenario.written(), f"heroes.{hero}", scenario.source)[0][1])
+
+
+def main_stat(scenario: Scenario, hero: Hero) -> str:
+    """The hero's attack stat, or where there is nobody to attack, the stat of the first danger."""
+    scene = scenario.first_fight()
+    return hero.attack_stat if scene.foes else next(entry.danger.stat for entry in scene.script if entry.danger)
 
 
 def raised(place: str, combatant: Combatant, what: str, amount: int) -> Changes | None:

@@ -16,11 +16,12 @@ from dracak.errors import InputError
 from dracak.scenario.fields import Table, plain_number
 from dracak.scenario.model import Scenario
 from dracak.scenario.paths import locate, parse_value
-from dracak.scenario.words import plain_signs
+from dracak.scenario.words import fold, plain_signs
 
 Grid = Mapping[str, Any]
 """For each path: its values, as any iterable or as text."""
 
+_CHECKED_FIRST = 30
 _NUMBER = r"\s*([+-]?\s*\d{1,15}(?:\.\d{1,15})?)\s*"
 _RANGE = re.compile(rf"{_NUMBER}(?:\.\.|…){_NUMBER}(?::{_NUMBER})?")
 _PIECE = re.compile(r""""(?:[^"\\]|\\.)*"|'[^']*'|.""", re.DOTALL)
@@ -40,7 +41,7 @@ def _split(text: str) -> list[str]:
 
 def parse_values(text: str) -> list[Any]:
     """Raises ValueError with the cure."""
-    if re.match(r"\s*0,\d+\.\.\d+,\d", text):
+    if re.match(r"\s*0,\d+\.\.\d+,\d", text) or re.search(r":\s*0,\d", text):
         raise ValueError("has a decimal comma; write a point, like 0.2..0.8:0.1")
     values: list[Any] = []
     for part in _split(text):
@@ -80,6 +81,9 @@ def values_of(path: str, values: Any, source: str) -> list[Any]:
 
 
 def axes_of(scenario: Scenario, grid: Grid) -> dict[str, list[Any]]:
+    """The values for each path, checked far enough that a bad one is refused before a long study starts."""
+    if not isinstance(grid, Mapping):
+        raise InputError(f'vary: give a dict, like {{"heroes.0.weapon": "1..3"}}, not {grid!r}')
     axes = {path: values_of(path, values, scenario.source) for path, values in grid.items()}
     if not axes:
         raise InputError("vary: name something to vary, like heroes.0.stats.SIL=-2..3")
@@ -91,10 +95,23 @@ def axes_of(scenario: Scenario, grid: Grid) -> dict[str, list[Any]]:
         for keys in locate(written, path, scenario.source):
             if seen.setdefault(keys, path) != path:
                 raise InputError.at(scenario.source, [(path, f"is the same value as {seen[keys]}; vary it once")])
-            is_chance = keys in (("gm", "hard"), ("gm", "story_only"))
-            if is_chance and isinstance(values, str) and re.fullmatch(r"\s*0,(?!1\s*$)\d+\s*", values):
-                raise InputError.at(scenario.source, [(path, "has a decimal comma; write a point, like 0.5")])
+            takes_fractions = keys[0] in ("gm", "best_play")
+            if takes_fractions and isinstance(values, str) and re.fullmatch(r"\s*0,(?!1\s*$)\d+\s*", values):
+                cure = "has a decimal comma; write 0.5 for a half, or 0, 5 with a space for two values"
+                raise InputError.at(scenario.source, [(path, cure)])
+    first = {path: values[0] for path, values in axes.items()}
+    for path, values in axes.items():
+        for value in values[::-1][:_CHECKED_FIRST]:
+            scenario.vary(first | {path: value})
     return axes
+
+
+def sets_a_policy(paths: Iterable[str], given: object) -> bool:
+    """Whether any path changes a policy. If so, no other may be `given`: one would silently hide the other."""
+    found = any("policy" in map(fold, path.split(".")) for path in paths)
+    if found and given is not None:
+        raise InputError("policy: it is both varied and given; drop one of the two")
+    return found
 
 
 def points_of(axes: Mapping[str, list[Any]]) -> list[dict[str, Any]]:
@@ -116,7 +133,14 @@ def described(changes: Mapping[str, Any]) -> str:
 
 def as_arguments(changes: Mapping[str, Any]) -> str:
     """Changes as they are typed on a command line."""
-    return shlex.join(part for change in changes.items() for part in ("--set", described(dict([change]))))
+    return " ".join(f"--set {quoted(described({path: value}))}" for path, value in changes.items())
+
+
+def quoted(argument: str) -> str:
+    """In double quotes where that is safe, since they alone work in every shell."""
+    if re.fullmatch(r"[\w.=+/:-]+", argument):
+        return argument
+    return shlex.quote(argument) if re.search(r'["$`!\\]', argument) else f'"{argument}"'
 
 
 def _typed(value: Any) -> str:
@@ -128,4 +152,6 @@ def _typed(value: Any) -> str:
 
 
 def _nested(value: Any) -> str:
+    if isinstance(value, str) and "'" not in value:
+        return f"'{value}'"
     return json.dumps(value, ensure_ascii=False) if isinstance(value, str | bool) else _typed(value)

@@ -59,7 +59,7 @@ def foe_entries(base: Scenario, given: Iterable[Any]) -> dict[str, Entry]:
 
 def _labelled(side: str, labels: list[str], found: list[Any]) -> dict[str, Any]:
     if not found:
-        raise InputError(f"{side}: name at least one")
+        raise InputError(f"{side}: there are none to try; name some, as with --hero valecnik --foe orc")
     return dict(zip(numbered(labels), found, strict=True))
 
 
@@ -69,6 +69,15 @@ def usual_heroes(scenario: Scenario | None) -> list[Any]:
 
 def usual_foes(scenario: Scenario | None) -> list[Any]:
     return list(scenario.first_fight().foes) if scenario else list(preset_names("foes"))
+
+
+def origin_note(scenario: Scenario | None, sides: dict[str, list[Entry]], enemies: dict[str, Entry]) -> str:
+    if scenario is None:
+        return "Presets are illustrative; only the ranger's gear is the game's."
+    own = [combatant.written() for combatant in (*scenario.heroes, *scenario.first_fight().foes)]
+    entries = (*(hero for side in sides.values() for hero in side), *enemies.values())
+    others = ", ".join(dict.fromkeys(entry["name"] for entry in entries if entry not in own))
+    return others and f"Taken from presets or files, and not from the scenario or its --set: {others}."
 
 
 def meeting(base: Scenario, heroes: list[Entry], foe: Entry, count: int | None = None) -> Scenario:

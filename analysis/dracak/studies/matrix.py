@@ -10,7 +10,7 @@ from dracak.scenario.fields import argument
 from dracak.scenario.loading import Source
 from dracak.studies.edits import campaign_note, for_metrics, metric_named, under_policies
 from dracak.studies.grids import values_of
-from dracak.studies.lineups import foe_entries, meeting, parties, stage, usual_foes, usual_heroes
+from dracak.studies.lineups import foe_entries, meeting, origin_note, parties, stage, usual_foes, usual_heroes
 from dracak.studies.runner import Options, running
 from dracak.studies.study import Study
 
@@ -51,5 +51,5 @@ def matrix(
         | {"engine": trial.engine}
         for key, trial in trials.items()
     )
-    presets = "Presets are illustrative; only the ranger's gear is the game's." * (scenario is None)
+    presets = origin_note(own, sides, enemies)
     return Study.of(rows, runner.about("matrix", metric, trials.values(), "", presets, campaign_note(base, [metric])))

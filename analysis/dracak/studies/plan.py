@@ -7,6 +7,7 @@ from dracak.scenario.loading import Source, load
 from dracak.scenario.policy import NAMED_POLICIES
 from dracak.studies.choices import at_best
 from dracak.studies.edits import under_policies
+from dracak.studies.phrases import said
 from dracak.studies.runner import Options, running
 from dracak.studies.study import Study
 
@@ -21,9 +22,11 @@ def plan(scenario: Source, **options: Unpack[Options]) -> Study:
     options["engine"] = "solve"
     with running(**options) as runner:
         trials = runner.run(under_policies(best, NAMED_POLICIES))
-    win, hero_out = result["win"].value, result["hero_out"].value
-    gaps = sorted((win - trial.figures["win"].value, name) for name, trial in trials.items())
-    answer = f"Best play (aim: {best.best_play.aim}) wins {win:.3f}, and a hero goes out in {hero_out:.3f} of fights."
+    win, hero_out = result["win"], result["hero_out"]
+    gaps = sorted((round(win.value - trial.figures["win"].value, 9) + 0.0, name) for name, trial in trials.items())
+    answer = (
+        f"Best play (aim: {best.best_play.aim}) wins {said(win)}, and a hero goes out in {said(hero_out)} of fights."
+    )
     losses = "What each named policy loses against it, in points of win: " + ", ".join(
         f"{name} {100 * gap:.1f}" for gap, name in gaps
     )

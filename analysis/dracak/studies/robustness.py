@@ -11,6 +11,7 @@ from dracak.scenario.model import Scenario
 from dracak.studies.assumptions import Alternatives, alternatives
 from dracak.studies.bounds import STYLES
 from dracak.studies.edits import campaign_note, for_metrics, metric_named
+from dracak.studies.phrases import gap_said
 from dracak.studies.runner import Options, running
 from dracak.studies.study import Study
 from dracak.studies.targets import Target
@@ -60,7 +61,6 @@ def robustness(
     table["swing"] = table.groupby("assumption")["value"].transform(lambda v: max(base, v.max()) - min(base, v.min()))
     rank = table.swing.where(table.assumption != AS_WRITTEN[0], float("inf"))
     table = table.loc[rank.sort_values(ascending=False, kind="stable").index].reset_index(drop=True)
-    subject = f"the difference in {metric}" if len(sides) > 1 else metric
     notes = (
         "One assumption is changed at a time.",
         "Too large for the cruel and kind bounds; only the GM profiles are shown." * bool(unbounded),
@@ -72,7 +72,7 @@ def robustness(
             "robustness",
             metric,
             trials.values(),
-            _answer(table, subject),
+            _answer(table, metric, len(sides) > 1),
             *notes,
             varied=["difference"] * (len(sides) > 1),
         ),
@@ -96,9 +96,15 @@ def _holds(figure: Estimate, base: Estimate, wanted: Target | None, is_differenc
     return {"holds": "yes" if not is_tie(base) and figure.value * base.value > 0 else "no"}
 
 
-def _answer(table: pd.DataFrame, subject: str) -> str:
+def _answer(table: pd.DataFrame, metric: str, is_difference: bool) -> str:
     ranked = table[~table.assumption.isin([AS_WRITTEN[0], GM_BOUNDS])]
-    mover = f"{ranked.assumption.iloc[0]} moves {subject} most, by {ranked.swing.iloc[0]:.3f}."
+    if is_difference and not table.value.any():
+        return f"The change makes no difference to {metric}, under any assumption tried."
+    subject = f"the difference in {metric}" if is_difference else metric
+    aside = " (the GM bounds apart)" * (GM_BOUNDS in set(table.assumption))
+    mover = (
+        f"{ranked.assumption.iloc[0]} moves {subject} most{aside}, by about {gap_said(ranked.swing.iloc[0], metric)}."
+    )
     if "holds" not in table:
         return f"Of the assumptions, {mover}"
     if table.holds.iloc[0] != "yes":

@@ -127,7 +127,9 @@ class Runner:
             any(trial.at_least for trial in trials)
             * "Some campaigns outlast max_fights: read fights_to_out there as at least."
         )
-        every = (*notes, *(trial.stand_in for trial in trials), capped, method)
+        alike = len(trials) > 1 and kind in ("sweep", "tune") and all(t.figures == trials[0].figures for t in trials)
+        idle = "Every variant gives the same figures: nothing in this fight reads what was varied." * alike
+        every = (*notes, idle, *(trial.stand_in for trial in trials), capped, method)
         return About(
             kind,
             metric,

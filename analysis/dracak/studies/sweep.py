@@ -5,7 +5,7 @@ from typing import Any, Unpack
 
 from dracak.scenario.loading import Source, load
 from dracak.studies.edits import campaign_note, for_metrics, metric_named
-from dracak.studies.grids import Grid, axes_of, points_of, shown
+from dracak.studies.grids import Grid, axes_of, points_of, sets_a_policy, shown
 from dracak.studies.runner import Options, running
 from dracak.studies.study import Study
 from dracak.studies.trials import Trial
@@ -26,6 +26,7 @@ def sweep(
     metric = metric_named(metric)
     base = for_metrics(loaded, [metric, *(["fights_to_out"] if loaded.campaign else [])])
     points = points_of(axes_of(base, vary))
+    sets_a_policy(vary, policy)
     with running(**options) as runner:
         trials = list(runner.run({place: base.vary(point) for place, point in enumerate(points)}).values())
     rows = (

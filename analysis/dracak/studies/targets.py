@@ -1,7 +1,7 @@
 """What a figure should be: win=0.8, win>=80%, exchanges=3..5."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from math import inf
 from typing import Any, NamedTuple
 
@@ -10,7 +10,7 @@ from dracak.engine.metrics import CHANCES
 from dracak.errors import InputError
 from dracak.studies.edits import metric_named
 
-Targets = str | Iterable[str] | Mapping[str, Any]
+Targets = str | Sequence[str] | Mapping[str, Any]
 _NUMBER = r"(\d{1,15}(?:\.\d+)?|\.\d+)\s*(%?)"
 _TARGET = re.compile(rf"\s*(\w+)\s*(=|>=?|<=?|≥|≤)\s*{_NUMBER}\s*(?:(?:\.\.|[-–])\s*{_NUMBER}\s*)?")
 NEAR_A_CHANCE, NEAR_A_COUNT = 0.025, 0.5
@@ -28,18 +28,21 @@ class Target(NamedTuple):
             raise InputError(f"target {text!r}: write {cure}")
         metric = metric_named(found[1])
         scale = 100 if found[4] or found[6] else 1
+        if scale > 1 and metric not in CHANCES:
+            raise InputError(f"target {text!r}: {metric} is a count, not a chance; leave out the %")
         first, last = float(found[3]) / scale, float(found[5] or found[3]) / scale
         if first > last or (metric in CHANCES and last > 1):
             raise InputError(f"target {text!r}: go from low to high, and write a chance as 0.8 or 80%")
         if found[2] != "=":
             return cls(metric, first, inf) if found[2][0] in ">≥" else cls(metric, -inf, first)
         near = 0 if found[5] else NEAR_A_CHANCE if metric in CHANCES else NEAR_A_COUNT
-        return cls(metric, first - near, last + near)
+        return cls(metric, max(0, first - near), min(1 if metric in CHANCES else inf, last + near))
 
     def __str__(self) -> str:
+        low, high = (f"{100 * end:g} %" if self.metric in CHANCES else f"{end:g}" for end in (self.low, self.high))
         if self.high == inf or self.low == -inf:
-            return f"{self.metric} ≥ {self.low:g}" if self.high == inf else f"{self.metric} ≤ {self.high:g}"
-        return f"{self.metric} from {self.low:g} to {self.high:g}"
+            return f"{self.metric} ≥ {low}" if self.high == inf else f"{self.metric} ≤ {high}"
+        return f"{self.metric} from {low} to {high}"
 
     def verdict(self, figure: Estimate) -> str:
         """yes, no, or "too close" where the interval lies across a bound."""
@@ -60,7 +63,9 @@ def parse_targets(targets: Targets) -> list[Target]:
             f"{metric}={'..'.join(map(str, wish)) if isinstance(wish, tuple | list) else wish}"
             for metric, wish in targets.items()
         ]
-    if not (parsed := [Target.parse(str(text)) for text in ([targets] if isinstance(targets, str) else targets)]):
+    if not (
+        parsed := [Target.parse(str(text)) for text in (targets if isinstance(targets, list | tuple) else [targets])]
+    ):
         raise InputError("target: give at least one, like win=0.8")
     return parsed
 

@@ -7,8 +7,9 @@ from typing import Any, Unpack
 from dracak.scenario.loading import Source, load
 from dracak.scenario.model import Scenario
 from dracak.scenario.policy import LISTED_POLICIES
-from dracak.studies.edits import campaign_note, for_metrics, under_policies
-from dracak.studies.grids import Grid, axes_of, described, points_of, shown
+from dracak.studies.edits import campaign_note, for_metrics, main_stat, under_policies
+from dracak.studies.grids import Grid, axes_of, described, points_of, sets_a_policy, shown
+from dracak.studies.phrases import said
 from dracak.studies.runner import Options, Runner, running
 from dracak.studies.study import Study
 from dracak.studies.sweep import figure_columns
@@ -31,9 +32,7 @@ def tune(
     metrics = list(dict.fromkeys(target.metric for target in wanted))
     base = for_metrics(loaded, metrics)
     axes = axes_of(base, vary or _usual_grid(base))
-    for path, values in axes.items():
-        for value in values:
-            base.vary({path: value})
+    sets_a_policy(axes, policy)
     now = {path: _current(base, path) for path in axes}
     points = sorted(points_of(axes), key=lambda point: _distance(point, now))
 
@@ -67,9 +66,9 @@ def tune(
 def _usual_grid(scenario: Scenario) -> Grid:
     hero = scenario.heroes[0]
     pooled = hero.mag is not None and hero.attack_stat == "MAG"
-    grid = {"heroes.0.mag": range(9)} if pooled else {f"heroes.0.stats.{hero.attack_stat}": range(-2, 4)}
-    if not hero.weapon.count:
-        grid["heroes.0.weapon"] = range(max(1, hero.weapon.bonus - 1), hero.weapon.bonus + 2)
+    grid = {"heroes.0.mag": range(9)} if pooled else {f"heroes.0.stats.{main_stat(scenario, hero)}": range(-2, 4)}
+    if scenario.first_fight().foes and not hero.weapon.count:
+        grid["heroes.0.weapon"] = range(min(hero.weapon.bonus, max(1, hero.weapon.bonus - 1)), hero.weapon.bonus + 2)
     return grid | {"heroes.0.armour": range(max(0, hero.armour - 1), hero.armour + 2)}
 
 
@@ -102,7 +101,5 @@ def _row(point: dict[str, Any], distance: float, trial: Trial, wanted: list[Targ
 def _across_policies(runner: Runner, tuned: Scenario, wanted: list[Target]) -> str:
     trials = runner.run(under_policies(tuned, LISTED_POLICIES))
     metric = wanted[0].metric
-    figures = ", ".join(f"{name} {trial.figures[metric].value:.2f}" for name, trial in trials.items())
-    return (
-        f"This is tuned for the policy {tuned.policy_label}. With the first row's values, {metric} is about: {figures}."
-    )
+    figures = ", ".join(f"{name} {said(trial.figures[metric], metric)}" for name, trial in trials.items())
+    return f"This is tuned for the policy {tuned.policy_label}. With the first row's values, {metric} is: {figures}."

@@ -59,7 +59,9 @@ def weights(
             for (_, label, _), played in list(fights.items()):
                 changes, win = evened(runner, played)
                 fights[EVEN_ODDS, label, described(changes)] = played.vary(changes)
-                notes += [f"Under {label} the nearest to even odds is {win:.0%}."] * (abs(win - 0.5) > 2 * EVEN_ENOUGH)
+                notes += [f"Under {label} the nearest to even odds is about {100 * win:.0f} %."] * (
+                    abs(win - 0.5) > 2 * EVEN_ENOUGH
+                )
         steps = improvements(loaded, number)
         planned = {
             (fight, step, end): played.vary(changes)

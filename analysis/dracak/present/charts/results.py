@@ -23,7 +23,17 @@ _MOST_STEPS = 24
 
 
 def _labelled(results: Results) -> Mapping[str, Result]:
-    return {results.scenario.policy_label: results} if isinstance(results, Result) else results
+    if isinstance(results, Result):
+        return {results.scenario.policy_label: results}
+    if not (isinstance(results, Mapping) and results and all(isinstance(r, Result) for r in results.values())):
+        raise InputError("chart: give a result of simulate or solve, or a dict of them by label")
+    return {str(label): result for label, result in results.items()}
+
+
+def _single(result: Result) -> Result:
+    if not isinstance(result, Result):
+        raise InputError("chart: give one result of simulate or solve")
+    return result
 
 
 def bounds_of(table: pd.DataFrame) -> Floats:
@@ -59,7 +69,7 @@ def zasah(results: Results, ax: Axes | None = None) -> Axes:
 def hits(result: Result, ax: Axes | None = None) -> Axes:
     """The strength of single hits."""
     with drawing(ax) as ax:
-        sides = result.hits.groupby("side", sort=False)
+        sides = _single(result).hits.groupby("side", sort=False)
         if len(sides):
             marks.lines(ax, {term("metric", str(side)): (own.strength, bounds_of(own)) for side, own in sides})
         scale(ax.xaxis, whole=True, grid=False)
@@ -70,7 +80,7 @@ def hits(result: Result, ax: Axes | None = None) -> Axes:
 
 def dealt_vs_taken(result: Result, ax: Axes | None = None) -> Axes:
     """The chance of each pair of totals in one fight."""
-    table = result.dealt_vs_taken
+    table = _single(result).dealt_vs_taken
     steps = {side: 1 + int(table[side].max()) // _MOST_STEPS for side in ("dealt", "taken")}
     binned = table.assign(**{side: table[side] // step * step for side, step in steps.items()})
     grid = binned.pivot_table("value", "taken", "dealt", "sum").iloc[::-1]
@@ -136,7 +146,7 @@ def lengths(results: Results, ax: Axes | None = None) -> Axes:
 
 def positions(result: Result, ax: Axes | None = None) -> Axes:
     """The share of exchanges that begin in each pair of positions."""
-    shares = {(row[0], row[1]): Estimate(*row[2:]) for row in result.positions.itertuples(index=False)}
+    shares = {(row[0], row[1]): Estimate(*row[2:]) for row in _single(result).positions.itertuples(index=False)}
     order = POSITIONS[::-1]
     grid = [[shares.get((hero, foe)) for foe in order] for hero in order]
     names = [term("position", position) for position in order]

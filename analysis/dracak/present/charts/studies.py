@@ -95,16 +95,18 @@ def _of_metric(study: Study) -> pd.DataFrame:
     return study.assign(value=study[metric], low=study[f"{metric}_low"], high=study[f"{metric}_high"])
 
 
+def _brief(path: str) -> str:
+    return ".".join(part for part in path.split(".") if part not in ("0", "stats"))
+
+
 def _joined(table: pd.DataFrame, paths: list[str]) -> list[str]:
-    return [
-        ", ".join(f"{path.split('.')[-1]}={row[path]}" for path in paths) for row in table[paths].to_dict("records")
-    ]
+    return [", ".join(f"{_brief(path)}={row[path]}" for path in paths) for row in table[paths].to_dict("records")]
 
 
 def _sweep(study: Study, ax: Axes | None) -> Axes:
     metric, table = study.about.metric, _of_metric(study)
     first, *others = sorted(study.about.varied, key=lambda path: table[path].dtype.kind not in "if")
-    table["others"] = (table.policy if others == ["policy"] else _joined(table, others)) if others else table.policy
+    table["others"] = table.policy if others in ([], ["policy"]) else _joined(table, others)
     if table[first].dtype.kind in "if" and table.others.nunique() <= _MOST_LINES:
         ax = curves(table, first, "others", metric, ax)
     elif not others:
@@ -145,7 +147,8 @@ def _matrix(study: Study, ax: Axes | None) -> Axes:
     metric = study.about.metric
     names = [f"{count}× {foe}" if count > 1 else foe for foe, count in zip(study.foe, study["count"], strict=True)]
     by_cell = study.assign(foes=names).groupby(["foes", "heroes"], sort=False)
-    order = by_cell["value"].max().groupby("foes", sort=False).mean().sort_values(ascending=False, kind="stable").index
+    ease = study.groupby("foe", sort=False)["value"].transform("mean")
+    order = study.assign(foes=names, ease=-ease).sort_values(["ease", "foe", "count"]).foes.unique()
     best = by_cell["value"].max().unstack(sort=False).reindex(order)
 
     def span(cell: pd.DataFrame) -> str:

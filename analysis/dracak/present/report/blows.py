@@ -1,5 +1,6 @@
 """Sections on ZÁSAH, and on how fights end."""
 
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -42,14 +43,27 @@ def zasah(subject: Subject) -> Section | None:
             foe=subject.fight.foes[0].name,
         )
         blocks.append(Chart(caption, partial(_draw_gear, grid), grid))
-        at_its_armour = grid[grid.one_blow & (grid.armour == subject.fight.foes[0].armour)]
-        immune = grid[grid.immune & (grid.weapon == str(subject.hero.weapon))]
-        if len(immune):
-            answer += " " + _("Armour {armour} would make the foe immune to a plain hit.", armour=immune.armour.min())
-        if len(at_its_armour):
-            weapon = at_its_armour.weapon.iloc[0].replace("d", _("d"))
-            answer += " " + _("A weapon of {weapon} fells it with one blow.", weapon=weapon)
+        answer = " ".join([answer, *_cliffs(subject, grid)])
     return Section(_("How much ZÁSAH is exchanged?"), answer, blocks) if blocks else None
+
+
+def _cliffs(subject: Subject, grid: pd.DataFrame) -> Iterator[str]:
+    hero, foe = subject.hero, subject.fight.foes[0]
+    names = {"hero": hero.name, "foe": foe.name}
+    immune = grid[grid.immune & (grid.weapon == str(hero.weapon))]
+    felling = grid[grid.one_blow & (grid.armour == foe.armour)]
+    if is_immune(hero, foe):
+        yield _("{foe} is immune to a plain hit of {hero}.", **names)
+    elif len(immune):
+        yield _(
+            "With armour {armour}, {foe} would be immune to a plain hit of {hero}.", armour=immune.armour.min(), **names
+        )
+    if len(felling):
+        yield _(
+            "{foe} falls to one blow from a weapon of {weapon}.",
+            weapon=felling.weapon.iloc[0].replace("d", _("d")),
+            **names,
+        )
 
 
 def _gear_grid(subject: Subject) -> pd.DataFrame:

@@ -1,7 +1,6 @@
 """`report`: from scenarios to a PDF."""
 
 import os
-import shlex
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -23,7 +22,7 @@ from dracak.present.report.verdict import verdict
 from dracak.present.summary import title_of
 from dracak.scenario.loading import Source, load
 from dracak.scenario.model import Scenario
-from dracak.studies.grids import as_arguments
+from dracak.studies.grids import as_arguments, quoted
 from dracak.studies.runner import running
 
 _CHAPTER_EXAMPLE = "duel"
@@ -58,7 +57,7 @@ def report(
     """Writes the balance report of the scenarios, or with none, of the combat chapter itself.
 
     `changes` are made to each scenario, but not to the baseline `against`. With `data`, the numbers behind
-    the charts go beside the PDF, in a workbook of the same name.
+    the charts go beside the PDF, in a workbook whose name ends in .charts.xlsx.
     """
     target = check_target(path, [".pdf"])
     sources = [scenarios] if isinstance(scenarios, Scenario | str | os.PathLike | Mapping) else list(scenarios)
@@ -69,8 +68,13 @@ def report(
         charts = {f"chart {number}": chart for number, chart in enumerate(document.charts(), 1)}
         index = pd.DataFrame({"sheet": list(charts), "caption": [chart.caption for chart in charts.values()]})
         sheets = {"charts": index} | {name: chart.numbers for name, chart in charts.items()}
-        write_whole(target.with_suffix(".xlsx"), xlsx_bytes(sheets))
+        write_whole(data_path(target), xlsx_bytes(sheets))
     return write_whole(target, pdf)
+
+
+def data_path(pdf: Path) -> Path:
+    """Not the plain .xlsx, which may well be a designer's own."""
+    return pdf.with_suffix(".charts.xlsx")
 
 
 def compose(
@@ -93,7 +97,7 @@ def compose(
         words = ["dracak", "report", *names, *(("--against", baseline.source) if baseline else ()), "--lang", lang]
 
         def command() -> str:
-            return f"{shlex.join([*words, '--seed', str(runner.seed)])} {as_arguments(changes)}".strip()
+            return f"{' '.join(map(quoted, words))} --seed {runner.seed} {as_arguments(changes)}".strip()
 
         if baseline:
             parts = [Part("", change_report(subjects[0], Subject(baseline, runner), command()))]

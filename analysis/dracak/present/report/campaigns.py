@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 from matplotlib.axes import Axes
 
-from dracak.engine.estimates import average
+from dracak.engine.estimates import Estimate, average
 from dracak.present import charts
 from dracak.present.charts import marks
 from dracak.present.charts.style import drawing, scale
@@ -17,10 +17,13 @@ from dracak.present.report.subject import Subject, figure_of
 from dracak.present.summary import fights_to_out
 from dracak.present.terms import term
 from dracak.scenario.loading import load
+from dracak.scenario.model import Scenario
 from dracak.scenario.policy import LISTED_POLICIES
 from dracak.scenario.presets import preset_names
-from dracak.studies.edits import CONTRASTING_POLICIES, GM_PROFILES, for_metrics, under_policies, with_gm
+from dracak.studies.edits import GM_PROFILES, for_metrics, under_policies, with_gm
+from dracak.studies.lineups import meeting, parties
 from dracak.studies.matrix import matrix
+from dracak.studies.runner import Runner
 from dracak.studies.study import Study
 
 _HEALING = (0, 1, 2, 4, "full")
@@ -99,6 +102,16 @@ def _draw_healing(table: pd.DataFrame, ax: Axes) -> None:
         ax.set(xlabel=term("metric", "fights_to_out"), ylabel=_("Healed"))
 
 
+def alone_against_each_foe(runner: Runner, fight: Scenario) -> dict[str, Estimate]:
+    """Each hero's mean `win` over the scenario's foes, one of each: the figure that `balance` tunes."""
+    heroes = parties(fight, [hero.written() | {"count": 1} for hero in fight.heroes[:_MOST_HEROES]])
+    foes = [foe.written() for foe in fight.foes[:_MOST_FOES]]
+    return {
+        name: average([runner.one(meeting(fight, side, foe, 1)).figures["win"] for foe in foes])
+        for name, side in heroes.items()
+    }
+
+
 def classes(subject: Subject) -> Section | None:
     fight, runner = subject.fight, subject.runner
     if not fight.foes:
@@ -123,19 +136,15 @@ def classes(subject: Subject) -> Section | None:
         heroes=[*heroes, party],
         foes=None if subject.is_chapter else fight.foes[:_MOST_FOES],
         counts=[1] if subject.is_chapter else [1, 2, 3][: max(1, _MOST_FOES // len(fight.foes))],
-        policies=CONTRASTING_POLICIES,
         runner=runner,
     )
-    best = study.sort_values("value", kind="stable").drop_duplicates(["heroes", "foe", "count"], keep="last")
+    sides = list(dict.fromkeys(study.heroes))
+    singly = study[(study["count"] == 1) & (study.policy == study.policy.iloc[0])]
     *alone, together = (
-        (average([figure_of(row) for row in best[best.heroes == side].to_dict("records")]), side)
-        for side in dict.fromkeys(study.heroes)
+        (average([figure_of(row) for row in singly[singly.heroes == side].to_dict("records")]), side) for side in sides
     )
     (low, weakest), (high, strongest) = min(alone), max(alone)
-    answer = _(
-        "With the best of the policies tried, and on average over these foes, the party wins {party}.",
-        party=estimate(together[0]),
-    )
+    answer = _("On average over these foes, one at a time, the party wins {party}.", party=estimate(together[0]))
     answer += " " + (
         _("A hero alone wins {win}.", win=estimate(high))
         if high.low - low.high < 0.005
@@ -147,5 +156,6 @@ def classes(subject: Subject) -> Section | None:
             low=estimate(low),
         )
     )
+    answer += f" {subject.under_own()}"
     shown = Study.of(study.replace({"heroes": {together[1]: _("Party")}}), study.about)
     return Section(_("How do classes and parties fare against foes?"), answer, [Chart(caption, shown.chart, study)])

@@ -25,7 +25,7 @@ from dracak.studies.choices import NEXT_TO_NOTHING, choices
 from dracak.studies.edits import for_metrics, under_policies
 from dracak.studies.grids import shown
 from dracak.studies.robustness import robustness
-from dracak.studies.trials import is_tie
+from dracak.studies.trials import Trial, is_tie
 
 _METRICS = ("win", "taken", "dealt", "complications", "mutual", "exchanges", "fights_to_out")
 _MOST_DIFFERENCES = 24
@@ -62,6 +62,10 @@ def _differences(new: Any, old: Any, path: tuple[str, ...] = ()) -> Iterator[lis
         yield [".".join(path), *("–" if value is None else str(shown(value)) for value in (old, new))]
 
 
+def _shown(trial: Trial, metric: str) -> str:
+    return "≥ " * trial.at_least + estimate(trial.figures[metric], metric)
+
+
 def _verdict(after: Subject, before: Subject) -> Section:
     gap = after.runner.one(after.fight).less(after.runner.one(before.fight), "win")
     answer = (
@@ -90,22 +94,22 @@ def _verdict(after: Subject, before: Subject) -> Section:
     ]
     advice = {
         "win": _("Check that it moves every way of playing as you meant it to."),
+        "fights_to_out": _("Set it against how many fights an adventure has."),
         "taken": _("Harm carries over, so look at the fights to VYŘAZENÍ too."),
         "complications": _("Ask whether the GM can think up that many at the table."),
         "exchanges": _("Weigh it against how long a fight should take at the table."),
     }
     for metric, what_to_try in advice.items():
-        study = robustness(after.fight, before.fight, metric=metric, runner=after.runner)
-        if not is_tie(found := figure_of(study.iloc[0])):
-            name = term("metric", metric)
-            claim = _("{metric}: up.", metric=name) if found.value > 0 else _("{metric}: down.", metric=name)
-            old, new = (estimate(side.runner.one(side.fight).figures[metric], metric) for side in (before, after))
-            failing = list(study.assumption[study.holds != "yes"].unique())
-            blocks.append(
-                Finding(
-                    claim, _("From {before} to {after}.", before=old, after=new), *standing_of(failing), what_to_try
-                )
-            )
+        old, new = (side.runner.one(for_metrics(side.scenario, [metric])) for side in (before, after))
+        found = new.less(old, metric)
+        if is_tie(found) or abs(found.value) < (0.005 if metric == "win" else 0.03 * old.figures[metric].value):
+            continue
+        name = term("metric", metric)
+        claim = _("{metric}: up.", metric=name) if found.value > 0 else _("{metric}: down.", metric=name)
+        study = robustness(after.scenario, before.scenario, metric=metric, runner=after.runner)
+        failing = list(study.assumption[study.holds != "yes"].unique())
+        evidence = _("From {before} to {after}.", before=_shown(old, metric), after=_shown(new, metric))
+        blocks.append(Finding(claim, evidence, *standing_of(failing), what_to_try))
     return Section(_("What does the change do?"), f"{answer} {after.under_own()}", blocks, own_page=True)
 
 
@@ -138,10 +142,7 @@ def _by_policy(after: Subject, before: Subject, metric: str) -> Section | None:
     if all(map(is_tie, gaps.values())):
         answer = _("No policy shows a measurable difference.")
     else:
-        old, new = (
-            f"{'≥ ' * (t := trials[side, most]).at_least}{estimate(t.figures[metric], metric)}"
-            for side in ("before", "after")
-        )
+        old, new = (_shown(trials[side, most], metric) for side in ("before", "after"))
         answer = _(
             "The largest move is from {before} to {after} ({policy}).", before=old, after=new, policy=policy(most)
         )
@@ -171,7 +172,7 @@ def _choices(after: Subject, before: Subject) -> Section | None:
         return None
     word = str(moves.idxmax())
     answer = _(
-        "Best play goes from {before} to {after}. The choice whose worth moves most is “{choice}”: "
+        "Best play wins {before} before the change and {after} after. The choice whose worth moves most is “{choice}”: "
         "from {was} to {now}.",
         before=estimate(before.best["win"]),
         after=estimate(after.best["win"]),

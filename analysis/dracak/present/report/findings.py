@@ -8,6 +8,7 @@ from dracak.engine.estimates import Estimate
 from dracak.present.charts.studies import improvement_name
 from dracak.present.figures import estimate, points
 from dracak.present.language import _, listed
+from dracak.present.report.campaigns import alone_against_each_foe
 from dracak.present.report.document import Finding
 from dracak.present.report.subject import Subject
 from dracak.present.terms import policy, term
@@ -15,12 +16,13 @@ from dracak.scenario.model import Scenario
 from dracak.scenario.policy import LISTED_POLICIES
 from dracak.studies.assumptions import alternatives
 from dracak.studies.audit import FREQUENT_MUTUAL, STALEMATE
-from dracak.studies.edits import Changes, all_raised, gm_profile, heroes_by_place
+from dracak.studies.edits import Changes, all_raised, gm_profile, heroes_by_place, main_stat
 from dracak.studies.gear import falls_on_a_miss
 from dracak.studies.routes import TOUGHER, can_corner, gets_round_toughness, route_wins
 from dracak.studies.trials import Trial, is_tie
 
 _NOTABLE = 0.01
+_EVENLY_MATCHED = 0.1
 COVERING = {"base": "steady", "options": ["cover", "clean", "careful", "pay", "blood"]}
 
 
@@ -50,10 +52,9 @@ def standing_of(failing: list[str]) -> tuple[str, bool]:
 
 
 def _plus_one(fight: Scenario, what: str) -> Changes:
-    """For every hero. Where there is nobody to attack, "attack" is whichever stats avoid the dangers."""
-    avoiding = {entry.danger.stat for entry in fight.script if entry.danger}
-    raising = avoiding if what == "attack" and not fight.foes else {what}
-    return {path: value for one in raising for path, value in all_raised(heroes_by_place(fight), one, 1).items()}
+    """For every hero."""
+    raising = main_stat(fight, fight.heroes[0]) if what == "attack" and not fight.foes else what
+    return all_raised(heroes_by_place(fight), raising, 1)
 
 
 class _Probe(NamedTuple):
@@ -230,9 +231,41 @@ def _gm_sway(subject: Subject) -> Finding | None:
     )
 
 
+def _class_gap(subject: Subject) -> Finding | None:
+    def extremes(fight: Scenario) -> tuple[tuple[Estimate, str], tuple[Estimate, str]]:
+        wins = [(win, name) for name, win in alone_against_each_foe(subject.runner, fight).items()]
+        return min(wins), max(wins)
+
+    def is_wide(fight: Scenario) -> bool:
+        (low, _weakest), (high, _strongest) = extremes(fight)
+        return high.value - low.value > _EVENLY_MATCHED
+
+    if len(subject.fight.heroes) < 2 or not subject.fight.foes:
+        return None
+    (low, weakest), (high, strongest) = extremes(subject.fight)
+    evidence = _(
+        "Alone, on average over these foes, {strongest} wins {high} and {weakest} {low}.",
+        strongest=strongest,
+        high=estimate(high),
+        weakest=weakest,
+        low=estimate(low),
+    )
+    wide = is_wide(subject.fight)
+    gap = round(100 * _EVENLY_MATCHED)
+    claim = (
+        _("The heroes are more than {gap} points apart.", gap=gap)
+        if wide
+        else _("The heroes are within {gap} points of each other.", gap=gap)
+    )
+    advice = _("If they should be closer, dracak tune --within finds the smallest bonuses.")
+    robust = standing(subject, lambda fight: is_wide(fight) == wide, of_any_policy=True)
+    return Finding(claim, f"{evidence} {subject.under_own()}", *robust, advice)
+
+
 def findings(subject: Subject) -> Iterator[Finding]:
     checks = (
         _stalemate,
+        _class_gap,
         _position_route,
         _policy_spread,
         _best_buy,

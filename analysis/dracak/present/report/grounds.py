@@ -81,10 +81,7 @@ def _cross_check(subject: Subject) -> Listing:
             **counts,
         )
         return Listing(caption, ["", _("Simulated (95 % interval)")], rows)
-    off = [
-        abs(exact[name].value - value) > _DISAGREEMENT * max(value - low, high - value)
-        for name, (value, low, high) in sampled.metrics.items()
-    ]
+    off = [abs(exact[name].value - got.value) > _DISAGREEMENT * got.reach for name, got in sampled.metrics.items()]
     caption = (
         _(
             "The exact figures and a simulation of {fights} fights ({exchanges} exchanges) DISAGREE. "

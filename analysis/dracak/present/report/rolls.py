@@ -11,6 +11,7 @@ from dracak.present.report.subject import Subject, figure_of
 from dracak.present.terms import policy, term
 from dracak.rules.events import MOVES
 from dracak.rules.rolls import band_chances
+from dracak.studies.edits import main_stat
 from dracak.studies.exchange import exchange
 from dracak.studies.weights import AS_WRITTEN, EVEN_ODDS, weights
 
@@ -22,7 +23,7 @@ def one_roll(subject: Subject) -> Section | None:
     if not moves:
         return None
     hero = subject.hero
-    name = hero.attack_stat if subject.fight.foes else next(e.danger.stat for e in subject.fight.script if e.danger)
+    name = main_stat(subject.fight, hero)
     stat = min(1, hero.mag) if name == "MAG" and hero.mag is not None else getattr(hero.stats, name)
     study = exchange(subject.fight, moves=moves, stats=sorted({*range(-3, 5), stat}), policies=_CONTRAST)
     rules = subject.fight.rules_for(hero)

@@ -21,13 +21,11 @@ def verdict(subject: Subject) -> Section:
     if subject.best:
         best = at_best(subject.fight)
         low, high = (subject.runner.one(best.vary({"gm.style": style})).figures["win"] for style in STYLES)
+        figures = {"best": percent(subject.best["win"]), "low": percent(low), "high": percent(high)}
         sentences.append(
-            _(
-                "Best play wins {best}, and between {low} and {high} whatever the GM picks.",
-                best=percent(subject.best["win"]),
-                low=percent(low),
-                high=percent(high),
-            )
+            _("Best play wins {best} whatever the GM picks.", **figures)
+            if figures["low"] == figures["high"]
+            else _("Best play wins {best}, and between {low} and {high} whatever the GM picks.", **figures)
         )
         if low == Estimate.exact(0) and idle_foes_decide(best):
             sentences.append(_("The lower bound is 0 because idle foes can take a hero out with no roll."))
