@@ -73,7 +73,19 @@ def second_worker(name: str, rate: float) -> Goal:
     (one, alone), (two, shared) = (timed(partial(dracak.simulate, scenario, fights, seed=1, workers=n)) for n in (1, 2))
     if alone != shared:
         raise SystemExit(f"{name}: two workers gave another result than one")
-    return Goal(f"two workers, `{name}`", f"{two:.1f} s", f"one worker {one:.1f} s", one / two, 1.8)
+    peer = f"one worker {one:.1f} s; two unrelated processes gain {one / _side_by_side(name, fights // 2):.2f}×"
+    return Goal(f"two workers, `{name}`", f"{two:.1f} s", peer, one / two, 1.8)
+
+
+def _side_by_side(name: str, fights: int) -> float:
+    """What the machine allows: the time of two processes that share nothing, start-up apart."""
+    program = (
+        f"import dracak, time; scenario = dracak.load({written(name)!r}); dracak.simulate(scenario, 1);"
+        f"began = time.perf_counter(); dracak.simulate(scenario, {fights}, workers=1);"
+        "print(time.perf_counter() - began)"
+    )
+    processes = [subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) for _ in range(2)]
+    return max(float(process.communicate()[0]) for process in processes)
 
 
 def peak_megabytes(name: str, fights: int) -> float:

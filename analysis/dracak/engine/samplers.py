@@ -62,7 +62,7 @@ def upgrade_for(cast: Cast) -> Upgrade | None:
     """For a fight whose first sampler is a stepping one. Building may raise TooLargeError."""
     rolls = pairs_of_rolls(cast)
     if len(cast.combatants) == 2 and conceivable_states(cast) * max(rolls, 30) <= _LARGE_TABLE.transitions:
-        return Upgrade(30_000_000, lambda: StridingSampler(fight_odds(cast, _LARGE_TABLE), _LARGE_WAYS))
+        return Upgrade(8_000_000, lambda: StridingSampler(fight_odds(cast, _LARGE_TABLE), _LARGE_WAYS))
     if Window.fits(cast) and prod(kind.weapon.highest + 3 for kind in cast.kinds) * rolls <= _WINDOW_CELLS:
         return Upgrade(5_000_000, lambda: _windowed(cast, 4 if rolls == 1 else 1))
     if PairKernel.fits(cast):
