@@ -2,6 +2,7 @@
 
 import os
 import tracemalloc
+from contextlib import ExitStack
 
 import pytest
 
@@ -26,7 +27,8 @@ def test_helpers_do_share_the_work_and_keep_its_order(eager_workers):
         time.sleep(0.02)
         return item, os.getpid()
 
-    answers = list(workers.in_order(slowly, range(200), 2))
+    with ExitStack() as stack:
+        answers = list(workers.Workers(2, stack).in_order(slowly, range(200)))
     assert [item for item, _ in answers] == list(range(200))
     assert len({process for _, process in answers}) == 2
 

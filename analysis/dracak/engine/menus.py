@@ -7,9 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from dracak.arrays import Floats, Ints
+from dracak.rules.cast import Cast
 from dracak.rules.events import MOVES, Chooser, Event, Fork, Node
 from dracak.rules.exchange import unfold
+from dracak.rules.landing import encode
 from dracak.rules.situation import Situation
+from dracak.rules.state import Posture
 
 
 class Layer(NamedTuple):
@@ -47,6 +50,13 @@ class Menu:
         """Of each event; meaningless if the menu is open."""
         self.counts: Ints = np.array([_counts(event) for event in self.events]).T
         """Each event's tallies, with 0 for the strength of hits."""
+
+        self._encoded: dict[tuple[Posture, bool], Ints] = {}
+
+    def encoded(self, cast: Cast) -> Ints:
+        if (key := (cast.layout.highest, len(cast.foes) > 1)) not in self._encoded:
+            self._encoded[key] = encode(*key, self.events)
+        return self._encoded[key]
 
     @cached_property
     def layers(self) -> list[Layer]:

@@ -62,7 +62,7 @@ def _rows(odds: Odds, group: Group, weights: Floats) -> pd.DataFrame:
         "threat": bool(now.hero.threat),
         "mag": now.hero.mag,
         "bonus": now.hero.bonus,
-        "foe": cast.kinds[kind].name,
+        "foe": np.array([*(combatant.name for combatant in cast.combatants), "danger"], object)[foe],
         "foe_position": POSITIONS[now.foe.position],
         "foe_harm": harm(kind, foe).points,
         "pushed": now.foe.pushed,

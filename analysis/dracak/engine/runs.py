@@ -1,7 +1,7 @@
 """One seeded run of a scenario: its totals, and any of its fights again."""
 
 from collections.abc import Generator
-from contextlib import closing, suppress
+from contextlib import ExitStack, suppress
 from functools import cached_property, partial
 from math import inf
 from typing import Any
@@ -16,7 +16,7 @@ from dracak.engine.samplers import CampaignSampler, Upgrade, fight_sampler, upgr
 from dracak.engine.striding import StridingSampler
 from dracak.engine.tables import Tables
 from dracak.engine.totals import Totals
-from dracak.engine.workers import in_order
+from dracak.engine.workers import Workers
 from dracak.errors import TooLargeError
 from dracak.rules.cast import Cast
 from dracak.scenario.model import Scenario
@@ -94,8 +94,8 @@ class Run:
         """The running totals after each block."""
         totals = Totals()
         count = self._blocks.holding(fights - 1) + 1
-        with closing(in_order(partial(self._block_totals, fights), range(count), workers)) as each_block:
-            for more in each_block:
+        with ExitStack() as stack:
+            for more in Workers(workers, stack).in_order(partial(self._block_totals, fights), range(count)):
                 totals += more
                 yield totals
 
@@ -146,7 +146,7 @@ class Run:
         """After each block: how many campaigns have been run, and how many of them outlasted each fight."""
         count = self._campaign_blocks.holding(campaigns - 1) + 1
         done, survivors = 0, np.zeros(1, np.int64)
-        with closing(in_order(partial(self._block_survivors, campaigns), range(count), workers)) as each_block:
-            for size, more in each_block:
+        with ExitStack() as stack:
+            for size, more in Workers(workers, stack).in_order(partial(self._block_survivors, campaigns), range(count)):
                 done, survivors = done + size, survivors + more
                 yield done, survivors

@@ -16,7 +16,7 @@ from dracak.errors import InputError, TooLargeError
 from dracak.rules.cast import Cast
 from dracak.rules.events import TALLIES, Event
 from dracak.rules.harm import strength
-from dracak.rules.landing import Changes, as_hit, encode
+from dracak.rules.landing import Changes, as_hit
 from dracak.rules.rounds import Rounds
 from dracak.rules.sight import Sight
 from dracak.rules.state import SIGHT_SHIFT, Cue
@@ -158,23 +158,18 @@ class Tables:
 
     def _add_outcomes(self, rows: list[Row]) -> None:
         cast, hits = self.cast, self.hits
-        facts = np.array(
-            [
-                (
-                    hits.number(hero, kind, event.dealt),
-                    hits.number(kind, hero, event.taken),
-                    cast.tracks[kind].member.hardest,
-                    cast.tracks[hero].member.hardest,
-                    *encode(cast, event),
-                )
-                for menu, hero, kind in rows
-                for event in menu.events
-            ]
-        ).T
+        sizes = [len(row.menu.events) for row in rows]
+        numbers = [
+            [hits.number(hero, kind, event.dealt) for menu, hero, kind in rows for event in menu.events],
+            [hits.number(kind, hero, event.taken) for menu, hero, kind in rows for event in menu.events],
+        ]
+        hardest = [[cast.tracks[target].member.hardest for target in (row.kind, row.hero)] for row in rows]
+        encoded = np.concatenate([row.menu.encoded(cast) for row in rows], axis=1)
+        facts = np.concatenate([numbers, np.repeat(hardest, sizes, axis=0).T, encoded])
         self.event_hits.add(facts[:4])
-        numbers = facts[:2] * (not self.roll_hits_apart)
-        first = hits.bounds.all[numbers]
-        faces = hits.bounds.all[numbers + 1] - first
+        folded_in = facts[:2] * (not self.roll_hits_apart)
+        first = hits.bounds.all[folded_in]
+        faces = hits.bounds.all[folded_in + 1] - first
         pairs = faces[0] * faces[1]
         if len(self.event) + pairs.sum() > _MOST_OUTCOMES:
             raise too_large(cast, f"its exchanges have more than {_MOST_OUTCOMES:,} outcomes")
@@ -182,7 +177,7 @@ class Tables:
         rolls = first[:, event] + divmod(pair, faces[1, event])
         strengths, facts = hits.strength.all[rolls], facts[:, event]
 
-        event_bounds = offsets(np.array([len(row.menu.events) for row in rows]))[1:]
+        event_bounds = offsets(np.array(sizes))[1:]
         self.first_outcome.add(offsets(pairs)[event_bounds] + len(self.event))
         self.first_event.add(event_bounds + len(self.events))
         self.event.add(event + len(self.events))

@@ -4,9 +4,9 @@ import signal
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor, Future
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor, Future, wait
+from contextlib import ExitStack, contextmanager
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -45,54 +45,60 @@ def _cores() -> int:
     return int(cpu_count())
 
 
-def in_order(
-    work: Callable[[Item], Answer], items: Sequence[Item], workers: int | None
-) -> Generator[Answer, None, None]:
-    """`work` of each item. This process is one of the workers; None means one for each core.
+class Workers:
+    """This process, and helpers that last until `stack` closes. A `count` of None means one for each core."""
 
-    It never waits for a helper: what a helper has not finished, or has failed at, it does itself.
-    """
-    began, item_seconds = time.perf_counter(), 0.0
-    for done, item in enumerate(items):
-        before, left = time.perf_counter(), len(items) - done
-        if before - began > _ALONE_SECONDS and item_seconds * left > _WORTH_SECONDS and left > 1:
-            workers = workers or _cores()
-            if workers > 1:
-                yield from _shared(work, items[done:], min(workers, left) - 1, item_seconds)
-                return
-        answer = work(item)
-        # The first item also pays for tables and imports.
-        item_seconds = (time.perf_counter() - before) / (1 if done else 20)
-        yield answer
+    def __init__(self, count: int | None, stack: ExitStack) -> None:
+        self.count, self._stack = count, stack
+        self._pool: Executor | None = None
+        self._helpers_are_up = False
+        self._spent = self._item_seconds = 0.0
 
+    def in_order(self, work: Callable[[Item], Answer], items: Sequence[Item]) -> Iterator[Answer]:
+        """`work` of each item. What a helper has failed at, or is slow to start on, this process does itself."""
+        queue: deque[tuple[Sequence[Item], Future[list[Answer]]]] = deque()
+        while items or queue:
+            helpers = self._helpers(len(items))
+            pending = [place for place, (_, future) in enumerate(queue) if not future.done()]
+            if queue and queue[0][1].done():
+                batch, future = queue.popleft()
+                yield from self._itself(work, batch).result() if future.exception() else future.result()
+            elif items and len(queue) < _MOST_WAITING + 2 * helpers:
+                fitting = int(_BATCH_SECONDS / self._item_seconds) if helpers else 1
+                size = max(1, min(fitting, len(items) // (4 * helpers or 1)))
+                batch, items = items[:size], items[size:]
+                sent = (
+                    self._sent(work, batch) if len(items) > len(pending) // 2 and len(pending) < 2 * helpers else None
+                )
+                queue.append((batch, sent or self._itself(work, batch)))
+            elif self._helpers_are_up and len(pending) <= helpers:
+                wait([queue[0][1]])
+            else:
+                place = pending[0 if items else -1]
+                queue[place] = queue[place][0], self._itself(work, queue[place][0])
 
-def _shared(
-    work: Callable[[Item], Answer], left: Sequence[Item], helpers: int, item_seconds: float
-) -> Iterator[Answer]:
-    queue: deque[tuple[Sequence[Item], Future[list[Answer]]]] = deque()
-    with _pool(helpers) as pool:
-        while left or queue:
-            has_room = left and len(queue) < _MOST_WAITING + 3 * helpers
-            if queue and (queue[0][1].done() or not has_room):
-                yield from _collected(work, *queue.popleft())
-                continue
-            size = max(1, min(int(_BATCH_SECONDS / item_seconds), len(left) // (4 * helpers)))
-            batch, left = left[:size], left[size:]
-            if left and sum(not future.done() for _, future in queue) < 3 * helpers:
-                with suppress(BrokenExecutor):
-                    queue.append((batch, pool.submit(run_batch, work, batch)))
-                    continue
-            before = time.perf_counter()
-            queue.append((batch, Future()))
-            queue[-1][1].set_result(run_batch(work, batch))
-            item_seconds = max(1e-6, (time.perf_counter() - before) / len(batch))
+    def _helpers(self, items_left: int) -> int:
+        expected = self._spent + self._item_seconds * items_left
+        if not self._pool and items_left > 1 and self._spent > _ALONE_SECONDS and expected > _WORTH_SECONDS:
+            self.count = self.count or _cores()
+            if self.count > 1:
+                self._pool = self._stack.enter_context(_pool(self.count - 1))
+        return self.count - 1 if self._pool and self.count else 0
 
+    def _itself(self, work: Callable[[Item], Answer], batch: Sequence[Item]) -> "Future[list[Answer]]":
+        began, done = time.perf_counter(), Future[list[Answer]]()
+        done.set_result(run_batch(work, batch))
+        took = max(1e-6, time.perf_counter() - began)
+        # The very first item also pays for tables and imports.
+        self._item_seconds = took / len(batch) / (1 if self._spent else 20)
+        self._spent += took
+        return done
 
-def _collected(
-    work: Callable[[Item], Answer], batch: Sequence[Item], future: "Future[list[Answer]]"
-) -> Iterator[Answer]:
-    for place, item in enumerate(batch):
-        if future.done() and not future.exception():
-            yield from future.result()[place:]
-            return
-        yield work(item)
+    def _sent(self, work: Callable[[Item], Answer], batch: Sequence[Item]) -> "Future[list[Answer]] | None":
+        assert self._pool
+        try:
+            future = self._pool.submit(run_batch, work, batch)
+        except BrokenExecutor:
+            return None
+        future.add_done_callback(lambda _future: setattr(self, "_helpers_are_up", True))
+        return future

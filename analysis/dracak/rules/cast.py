@@ -4,9 +4,11 @@ A batch of fights is a matrix of words with a column for each fight. Its rows ar
 round's danger and the shared counters.
 """
 
+from bisect import bisect
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -60,7 +62,7 @@ def numbered(names: Sequence[str]) -> list[str]:
 
 
 class Cast:
-    """The combatants of one scene. A *kind* is a hero, an entry of foes (whatever its count) or a danger."""
+    """The combatants of one scene. A *kind* is a hero, all foes that are alike, or a danger."""
 
     def __init__(self, scenario: Scenario, scene: Scene) -> None:
         self.scenario, self.scene = scenario, scene
@@ -79,11 +81,18 @@ class Cast:
         self.shared_row = everyone + bool(self.dangers)
         self.rows = self.shared_row + bool(scene.objective)
 
-        self.kinds: list[Combatant] = [*self.heroes, *scene.foes, *map(_as_foe, self.dangers)]
-        foe_kinds = (heroes + number for number, foe in enumerate(scene.foes) for _ in range(foe.count))
-        self.kind_of_row = [*range(heroes), *foe_kinds]
+        # Only a policy function can tell apart foes that differ in name alone.
+        unread = {"count"} if any(policy.function for policy in self.policies) else {"count", "name"}
+        marks = [tuple(value for key, value in foe if key not in unread) for foe in scene.foes]
+        foe_kinds = dict(zip(marks, scene.foes, strict=True))
+        kind_numbers = {mark: number for number, mark in enumerate(foe_kinds, heroes)}
+        self.kinds: list[Combatant] = [*self.heroes, *foe_kinds.values(), *map(_as_foe, self.dangers)]
+        self.kind_of_row = list(range(heroes))
+        for mark, foe in zip(marks, scene.foes, strict=True):
+            self.kind_of_row += [kind_numbers[mark]] * foe.count
         self.tracks = [Track(kind, kind.horde if isinstance(kind, Foe) else 1) for kind in self.kinds]
         self.first_cells = np.cumsum([0, *(track.cells for track in self.tracks)])
+        self._first_cells: list[int] = self.first_cells.tolist()
         if self.first_cells[-1] > limits.HARM_STATES:
             self._refuse(f"all the endurance together is past the limit of {limits.HARM_STATES // 2}; lower it")
         self.layout = Layout(self._highest_posture())
@@ -141,13 +150,14 @@ class Cast:
         return passed if isinstance(kind, Foe) else passed + harm.heavy * (len(thresholds) + 1)
 
     def kind_of(self, word: int) -> int:
-        return int(np.searchsorted(self.first_cells, word >> CELL_SHIFT, side="right")) - 1
+        return bisect(self._first_cells, word >> CELL_SHIFT) - 1
 
     def harm_of(self, word: int) -> tuple[int, int, int]:
         """Points, light wounds and heavy wounds."""
         kind = self.kind_of(word)
-        points, light, heavy = self.tracks[kind].read((word >> CELL_SHIFT) - self.first_cells[kind])
-        return int(points), int(light), int(heavy)
+        cell: Any = (word >> CELL_SHIFT) - self._first_cells[kind]
+        points, light, heavy = map(int, self.tracks[kind].read(cell))
+        return points, light, heavy
 
     def fresh_word(self, number: int) -> int:
         """A combatant of one kind, unhurt and in their starting position."""

@@ -7,7 +7,7 @@ import numpy as np
 from dracak.arrays import Array, Ints
 from dracak.rules.cast import Cast
 from dracak.rules.events import Event
-from dracak.rules.state import BELOW_CELL, CELL_SHIFT, ENGAGED, FOE_STEP, GONE, LEFT
+from dracak.rules.state import BELOW_CELL, CELL_SHIFT, ENGAGED, FOE_STEP, GONE, LEFT, Layout, Posture
 
 
 class Changes(NamedTuple):
@@ -23,17 +23,22 @@ class Changes(NamedTuple):
     ally_gains: Ints
 
 
-def encode(cast: Cast, event: Event) -> tuple[int, int, int, int, int, int]:
-    """An event's entries of Changes, without the hits."""
-    pack = cast.layout.pack
-    return (
-        pack(event.foe) | event.foe_fate | ENGAGED * (len(cast.foes) > 1),
-        pack(event.hero) | event.hero_fate,
-        pack(event.spared) | event.hero_fate & LEFT,
-        event.half_steps + FOE_STEP * event.foe_steps,
-        event.story.ally or 0 if event.ally_gains else 0,
-        pack(event.ally_gains) if event.ally_gains else 0,
-    )
+def encode(highest: Posture, several_foes: bool, events: list[Event]) -> Ints:
+    """The events' entries of Changes, without the hits, for a layout of postures up to `highest`."""
+    pack = Layout(highest).pack
+    return np.array(
+        [
+            (
+                pack(event.foe) | event.foe_fate | ENGAGED * several_foes,
+                pack(event.hero) | event.hero_fate,
+                pack(event.spared) | event.hero_fate & LEFT,
+                event.half_steps + FOE_STEP * event.foe_steps,
+                (event.story.ally or 0) if event.ally_gains else 0,
+                pack(event.ally_gains) if event.ally_gains else 0,
+            )
+            for event in events
+        ]
+    ).T
 
 
 def as_hit(strength: Array, hardest: Array | int) -> Ints:

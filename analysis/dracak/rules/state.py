@@ -50,6 +50,7 @@ class Layout:
     """Bit fields for a posture, each only as wide as the scenario needs."""
 
     def __init__(self, highest: Posture) -> None:
+        self.highest = highest
         widths = [value.bit_length() for value in highest]
         self.shifts = Posture(*(SIGHT_SHIFT + sum(widths[:field]) for field in range(len(widths))))
         self.masks = Posture(*((1 << width) - 1 << shift for width, shift in zip(widths, self.shifts, strict=True)))

@@ -9,7 +9,7 @@ from typing import Any, TypedDict, TypeVar, Unpack
 from dracak import limits
 from dracak.engine.answers import Progress, seed_or_new
 from dracak.engine.results import Result
-from dracak.engine.workers import in_order
+from dracak.engine.workers import Workers
 from dracak.errors import InputError
 from dracak.scenario.fields import argument, chosen
 from dracak.scenario.model import Scenario
@@ -46,6 +46,7 @@ class Runner:
         fights, workers = options.get("fights"), options.get("workers")
         self.fights = STUDY_FIGHTS if fights is None else argument("fights", fights, 1, limits.FIGHTS)
         self.workers = None if workers is None else argument("workers", workers, 1, limits.WORKERS)
+        self._local = Workers(self.workers, stack)
         self._asked_seed = options.get("seed")
         self.seed = seed_or_new(self._asked_seed)
         self._progress = options.get("progress")
@@ -106,8 +107,7 @@ class Runner:
         if self._cluster:
             yield from as_finished(self._cluster, work, scenarios)
             return
-        with closing(in_order(work, scenarios, self.workers)) as trials:
-            yield from enumerate(trials)
+        yield from enumerate(self._local.in_order(work, scenarios))
 
     def about(
         self, kind: str, metric: str, trials: Iterable[Trial], answer: str = "", *notes: str, varied: Iterable[str] = ()
