@@ -110,5 +110,6 @@ def setting_rows() -> list[list[str]]:
         seconds, result = timed(lambda: dracak.simulate(scenario, seed=1, workers=1))
         return f"{result['exchanges'].value / seconds:,.0f}"
 
+    dracak.simulate(SIZES["1 v 1"], 1)  # Imports are no part of any setting.
     sizes = (SIZES["1 v 1"], generated(4, 6))
     return [[name, *(rate(dracak.load(size, changes)) for size in sizes)] for name, changes in SETTINGS.items()]

@@ -1,12 +1,14 @@
 """Reads one exchange's Situation out of the words of a fight."""
 
+from functools import cached_property
+
 import numpy as np
 
 from dracak.arrays import Array, Ints, Lanes
 from dracak.rules.cast import Cast
 from dracak.rules.situation import SELF, Actor, Opponent, Referee, Situation
-from dracak.rules.state import FOE_STEP, GONE, HALF_STEPS, Cue, Posture
-from dracak.rules.tactics import Seen, SeenFoe, SeenHero, Tactics, tactics_for
+from dracak.rules.state import CELL_SHIFT, FOE_STEP, GONE, HALF_STEPS, Cue, Posture
+from dracak.rules.tactics import Player, Seen, SeenFoe, SeenHero, Tactics
 from dracak.scenario.combatants import Foe
 from dracak.scenario.words import POSITIONS, fold
 
@@ -20,6 +22,7 @@ class Sight:
         self._deadline = objective.deadline if objective else None
         self._referees = [Referee.of(cast.scenario, hero, objective) for hero in cast.heroes]
         self._actors = [Actor.of(hero) for hero in cast.heroes]
+        self._players = [Player(policy, rules) for policy, rules in zip(cast.policies, cast.rules, strict=True)]
         self._sees_progress = bool(objective) and self._reads("progress")
         self._sees_round = bool(self._deadline) and self._reads("rounds_left")
         sides = ((cast.hero_rows, "heroes_out"), (cast.foe_rows, "foes_out"))
@@ -36,17 +39,29 @@ class Sight:
     def surroundings(self, words: Ints, lanes: Lanes, round_number: Array | int) -> list[Array | int]:
         """Whatever a hero sees besides themselves and their target."""
         cast = self.cast
-        parts: list[Array | int] = [np.count_nonzero(words[rows, lanes] & GONE, axis=0) for rows in self._counted]
+        parts: list[Array | int] = [
+            np.add.reduce(words[rows].astype(np.uint8) & GONE != 0, dtype=np.int16)[lanes] for rows in self._counted
+        ]
         if self._sees_progress:
             parts.append(words[cast.shared_row, lanes])
         if self._sees_round:
             parts.append(round_number)
         if self._sees_allies:
-            masks = cast.layout.masks
-            needs = (1 << cast.sight_end) - (1 << cast.layout.end) | masks.bonus | masks.treated
-            allies = words[cast.hero_rows, lanes]
-            parts.extend(np.where(allies & GONE, -1, allies & needs))
+            needs = np.concatenate(self._needs(words[cast.hero_rows, lanes]))
+            parts.append(sum(row.astype(np.int64) << bit for bit, row in enumerate(needs)))
         return parts
+
+    def _needs(self, heroes: Array) -> tuple[Array, Array]:
+        """Which of these heroes could be helped, and which given first aid."""
+        layout, stands = self.cast.layout, heroes & GONE == 0
+        heavy = self._heavy_wounds.take(heroes >> CELL_SHIFT)
+        return stands & (heroes & layout.masks.bonus == 0), stands & (heavy > layout.field(heroes, "treated"))
+
+    @cached_property
+    def _heavy_wounds(self) -> Array:
+        """For each cell of the heroes' tracks."""
+        tracks = self.cast.tracks[self.cast.hero_rows]
+        return np.concatenate([track.read(np.arange(track.cells)).heavy for track in tracks])
 
     def situation(self, column: list[int], hero: int, foe_row: int, cue: Cue, round_number: int) -> Situation:
         cast = self.cast
@@ -71,7 +86,7 @@ class Sight:
             foe_progress=shared // FOE_STEP,
             rounds_left=self._deadline - round_number if self._deadline else None,
         )  # fmt: skip
-        tactics = tactics_for(cast.policies[hero], seen, cast.rules[hero])
+        tactics = self._players[hero].tactics_for(seen)
         chooses_intent = cue in (Cue.OPPOSED, Cue.UNOPPOSED)
         helpable, treatable = self._allies(column, hero, tactics) if chooses_intent else ((), ())
         certain = cue == Cue.DANGER and cast.dangers[kind - len(cast.kinds)].certain
@@ -95,12 +110,10 @@ class Sight:
         cast, rules = self.cast, self.cast.rules[hero]
         if not (rules.help or rules.first_aid):
             return (), ()
-        standing = [ally for ally in range(len(cast.heroes)) if not column[ally] & GONE]
-        standing.sort(key=lambda ally: fold(cast.heroes[ally].name) != fold(tactics.ally or ""))
-        postures = {ally: cast.layout.unpack(column[ally]) for ally in standing}
-        helpable = [ally for ally in standing if ally != hero and not postures[ally].bonus]
-        hurting = [ally for ally in standing if cast.harm_of(column[ally])[2] > postures[ally].treated]
-        treatable = [SELF if ally == hero else ally for ally in hurting]
+        allies = sorted(range(len(cast.heroes)), key=lambda a: fold(cast.heroes[a].name) != fold(tactics.ally or ""))
+        has_no_bonus, has_trauma = self._needs(np.array(column[cast.hero_rows]))
+        helpable = [ally for ally in allies if ally != hero and has_no_bonus[ally]]
+        treatable = [SELF if ally == hero else ally for ally in allies if has_trauma[ally]]
 
         def considered(intent: str, allies: list[int]) -> tuple[int, ...]:
             if not getattr(rules, intent):

@@ -87,18 +87,29 @@ def _holds(when: When, seen: Seen) -> bool:
     )
 
 
-def tactics_for(policy: Policy, seen: Seen, rules: Rules) -> Tactics:
-    tactics = _adjusted(Tactics(), policy)
-    if policy.function is not None:
-        return _adjusted(tactics, _ask(policy, seen, rules))
-    return next((_adjusted(tactics, when) for when in policy.when if _holds(when, seen)), tactics)
+class Player:
+    """Someone who follows a policy."""
+
+    def __init__(self, policy: Policy, rules: Rules) -> None:
+        self._policy, self._rules = policy, rules
+        self._usual = _adjusted(Tactics(), policy)
+        self._conditional = [(when, _adjusted(self._usual, when)) for when in policy.when]
+        self._answers: dict[str, Tactics] = {}
+
+    def tactics_for(self, seen: Seen) -> Tactics:
+        function = self._policy.function
+        if function is None:
+            return next((tactics for when, tactics in self._conditional if _holds(when, seen)), self._usual)
+        source = f"policy function {self._policy.label}"
+        if not callable(function):
+            raise InputError(f"{source}: a file cannot hold code; pass the function itself to with_policy() in Python")
+        answer = function(seen)
+        if (key := repr(answer)) not in self._answers:
+            self._answers[key] = _adjusted(self._usual, _understood(answer, source, self._rules))
+        return self._answers[key]
 
 
-def _ask(policy: Policy, seen: Seen, rules: Rules) -> Lists:
-    source = f"policy function {policy.label}"
-    if not callable(policy.function):
-        raise InputError(f"{source}: a file cannot hold code; pass the function itself to with_policy() in Python")
-    answer = policy.function(seen)
+def _understood(answer: object, source: str, rules: Rules) -> Lists:
     if not isinstance(answer, str | dict | Lists):
         raise InputError(f'{source}: returned {answer!r}; return a name or {{"intents": [...], "options": [...]}}')
     with explained(source):
