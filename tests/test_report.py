@@ -27,7 +27,7 @@ def text_of(path):
 
 @cache
 def sections(source, *changes):
-    document = compose([source], None, dict(changes), lang="en", seed=1, workers=1, progress=None)
+    document = compose([source], None, dict(changes), seed=1, workers=1)
     return {section.question: section for section in document.parts[0].sections}
 
 

@@ -1,6 +1,6 @@
 """The report on a change: one scenario against its baseline, before and after."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
@@ -31,7 +31,7 @@ _METRICS = ("win", "taken", "dealt", "complications", "mutual", "exchanges", "fi
 _MOST_DIFFERENCES = 24
 
 
-def change_report(after: Subject, before: Subject, command: str) -> list[Section]:
+def change_report(after: Subject, before: Subject, command: Callable[[], str]) -> list[Section]:
     study = robustness(after.fight, before.fight, runner=after.runner)
     name, swing = strongest_assumption(study)
     answer = _(
@@ -139,10 +139,10 @@ def _by_policy(after: Subject, before: Subject, metric: str) -> Section | None:
     gaps = {name: trials["after", name].less(trials["before", name], metric) for name in LISTED_POLICIES}
     name = term("metric", metric)
     most = max(gaps, key=lambda label: abs(gaps[label].value))
-    if all(map(is_tie, gaps.values())):
+    old, new = (_shown(trials[side, most], metric) for side in ("before", "after"))
+    if old == new or all(map(is_tie, gaps.values())):
         answer = _("No policy shows a measurable difference.")
     else:
-        old, new = (_shown(trials[side, most], metric) for side in ("before", "after"))
         answer = _(
             "The largest move is from {before} to {after} ({policy}).", before=old, after=new, policy=policy(most)
         )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dracak.engine.estimates import Estimate
 from dracak.present.charts.studies import improvement_name
 from dracak.present.figures import estimate, points
-from dracak.present.language import _, listed
+from dracak.present.language import _
 from dracak.present.report.campaigns import alone_against_each_foe
 from dracak.present.report.document import Finding
 from dracak.present.report.subject import Subject
@@ -47,7 +47,9 @@ def standing(
 
 def standing_of(failing: list[str]) -> tuple[str, bool]:
     if failing:
-        return _("Depends on: {assumptions}", assumptions=listed(term("assumption", name) for name in failing)), False
+        return _(
+            "Depends on: {assumptions}", assumptions="; ".join(term("assumption", name) for name in failing)
+        ), False
     return _("Robust: holds under every assumption tried"), True
 
 

@@ -1,5 +1,6 @@
 """The last section: what the numbers rest on."""
 
+from collections.abc import Callable
 from importlib.metadata import version
 
 from dracak.engine.answers import DEFAULT_FIGHTS, simulate
@@ -26,7 +27,7 @@ def strongest_assumption(study: Study) -> tuple[str, str]:
     return term("assumption", name), points(difference(max(tried), min(tried)))
 
 
-def grounds(subject: Subject, command: str) -> Section:
+def grounds(subject: Subject, command: Callable[[], str]) -> Section:
     study = robustness(subject.fight, with_bounds=bool(subject.best), runner=subject.runner)
     name, swing = strongest_assumption(study)
     answer = _(
@@ -47,7 +48,7 @@ def grounds(subject: Subject, command: str) -> Section:
     )
 
 
-def small_print(subject: Subject, command: str) -> list[Block]:
+def small_print(subject: Subject, command: Callable[[], str]) -> list[Block]:
     left_out = [
         _("The story: what a fight or a NEPŘÍJEMNOST means beyond harm, position and an objective."),
         _("Class moves, spells and potions, unless they are written as house rules."),
@@ -65,7 +66,7 @@ def small_print(subject: Subject, command: str) -> list[Block]:
         Points(_("Not modelled"), left_out),
         _cross_check(subject),
         stamp,
-        Code(command),
+        Code(command()),
     ]
 
 
