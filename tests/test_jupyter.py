@@ -86,7 +86,7 @@ def test_moving_a_slider_in_a_browser_changes_the_result(workbench_address):
         page.goto(workbench_address)
         expect(page.locator(".jp-StatusBar-Widget, #jp-main-statusbar")).to_contain_text("Idle", timeout=90_000)
         page.get_by_role("menuitem", name="Run", exact=True).click()
-        page.get_by_role("menuitem", name="Run All Cells", exact=True).click()
+        page.locator(".lm-Menu-item[data-command$=':run-all'], .lm-Menu-item[data-command$=':run-all-cells']").click()
         figures = page.locator(".dracak-figures")
         expect(figures).to_contain_text(win({}), timeout=90_000)
         page.locator(".widget-slider", has_text="SIL").get_by_role("slider").press("ArrowRight")

@@ -7,7 +7,6 @@ import numpy as np
 
 from dracak.arrays import Array, Growing, Ints
 from dracak.engine.alias import Alias
-from dracak.engine.records import Steps
 from dracak.engine.scorecards import PackedTable, Scorecards
 from dracak.engine.tables import DEALT, TAKEN, Meeting, Tables
 from dracak.rules.cast import Cast
@@ -16,26 +15,11 @@ from dracak.rules.landing import as_hit, land, land_beyond_the_pair
 _MOST_PAIRS_OF_ROLLS = 150
 
 
-class Told(NamedTuple):
-    """The fields of Steps that a kernel knows."""
-
-    event: Array
-    dealt: Array
-    taken: Array
-    hero_before: Array
-    foe_before: Array
-    hero_after: Array
-    foe_after: Array
-
-    def as_steps(self, fight: Array, opens_round: Array, hero: Array, foe: Array) -> Steps:
-        return Steps(fight, opens_round, hero, foe, *self)
-
-
 class Landed(NamedTuple):
     hero: Array
     foe: Array
-    tell: Callable[[Ints], Told]
-    """For the exchanges at the given places; it must be called before the words are written back."""
+    tell: Callable[[Ints], tuple[Array, ...]]
+    """The fields of Steps from `event` on, at the given places. Call it before the words are written back."""
 
 
 class Kernel(Protocol):
@@ -94,10 +78,10 @@ class DirectKernel:
         if cast.has_effects_beyond_the_pair:
             land_beyond_the_pair(cast, words, np.arange(words.shape[1])[meeting.lanes], tables.changes, outcomes)
 
-        def tell(places: Ints) -> Told:
+        def tell(places: Ints) -> tuple[Array, ...]:
             told = outcomes[places]
             dealt, taken = [part[places] for part in strengths] if strengths else tables.strengths(told)
             before = meeting.hero_words[places], meeting.foe_words[places]
-            return Told(tables.event.all[told], dealt, taken, *before, hero[places], foe[places])
+            return (tables.event.all[told], dealt, taken, *before, hero[places], foe[places])
 
         return Landed(hero, foe, tell)

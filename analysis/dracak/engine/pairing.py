@@ -6,7 +6,7 @@ import numpy as np
 
 from dracak.arrays import Array, Growing, Ints, offsets, runs
 from dracak.engine.alias import Alias
-from dracak.engine.kernels import Landed, Told, pairs_of_rolls
+from dracak.engine.kernels import Landed, pairs_of_rolls
 from dracak.engine.keys import distinct, key_of
 from dracak.engine.scorecards import PackedTable, Scorecards
 from dracak.engine.tables import Meeting, Tables
@@ -71,11 +71,11 @@ class PairKernel:
         cards.add(self._tallies.packing, self._tallies.packed, items, meeting.lanes, 1)
         after = self._after.all.take(items)
 
-        def tell(places: Ints) -> Told:
+        def tell(places: Ints) -> tuple[Array, ...]:
             tables, outcomes = self.tables, self._outcome.all[items[places]].astype(np.int64)
             before = self._whole(meeting.hero_words[places]), self._whole(meeting.foe_words[places])
             landed = land(tables.cast, *before, tables.changes, outcomes)
-            return Told(tables.event.all[outcomes], *tables.strengths(outcomes), *before, *landed)
+            return (tables.event.all[outcomes], *tables.strengths(outcomes), *before, *landed)
 
         return Landed(after.astype(np.int16), (after >> 16).astype(np.int16), tell)
 

@@ -151,7 +151,7 @@ class _Block:
             opens_round = self.last_round_seen[fights - self.watched.start] != meeting.round_number
             self.last_round_seen[fights - self.watched.start] = meeting.round_number
             hero, foe = (np.broadcast_to(_each(row, seen), len(seen)).astype(np.int64) for row in meeting[1:3])
-            self.steps.append(landed.tell(seen).as_steps(fights, opens_round, hero, foe))
+            self.steps.append(Steps(fights, opens_round, hero, foe, *landed.tell(seen)))
 
 
 def _at(values: Array, lanes: Lanes) -> Array:

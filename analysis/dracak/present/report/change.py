@@ -15,8 +15,8 @@ from dracak.present.charts.style import drawing, scale
 from dracak.present.figures import estimate, points
 from dracak.present.language import _, listed
 from dracak.present.report.document import Block, Chart, Finding, Listing, Section
-from dracak.present.report.findings import standing_of
 from dracak.present.report.grounds import small_print, strongest_assumption
+from dracak.present.report.standing import standing_of
 from dracak.present.report.subject import Subject, figure_of
 from dracak.present.terms import choice, policy, term
 from dracak.scenario.encounters import Campaign

@@ -1,6 +1,6 @@
 """The claims of the verdict. Each is a comparison, which is run again under every other assumption."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -10,11 +10,11 @@ from dracak.present.figures import estimate, points
 from dracak.present.language import _
 from dracak.present.report.campaigns import alone_against_each_foe
 from dracak.present.report.document import Finding
+from dracak.present.report.standing import standing, standing_of
 from dracak.present.report.subject import Subject
-from dracak.present.terms import policy, term
+from dracak.present.terms import policy
 from dracak.scenario.model import Scenario
 from dracak.scenario.policy import LISTED_POLICIES
-from dracak.studies.assumptions import alternatives
 from dracak.studies.audit import FREQUENT_MUTUAL, STALEMATE
 from dracak.studies.edits import Changes, all_raised, gm_profile, heroes_by_place, main_stat
 from dracak.studies.gear import falls_on_a_miss
@@ -23,34 +23,7 @@ from dracak.studies.trials import Trial, is_tie
 
 _NOTABLE = 0.01
 _EVENLY_MATCHED = 0.1
-COVERING = {"base": "steady", "options": ["cover", "clean", "careful", "pay", "blood"]}
-
-
-def standing(
-    subject: Subject,
-    holds: Callable[[Scenario], bool],
-    of_any_policy: bool = False,
-    applies: Callable[[Scenario], bool] = lambda _fight: True,
-) -> tuple[str, bool]:
-    """Whether `holds` of the fight under every other assumption, in words and as a flag.
-
-    A claim about the chapter is also tried on every other shipped duel to which it `applies`.
-    """
-    tried = {key: edit for key, edit in alternatives(subject.fight).items() if of_any_policy or key[0] != "policy"}
-    failing = list(dict.fromkeys(key[0] for key, edit in tried.items() if not holds(subject.fight.vary(edit))))
-    if not subject.is_chapter:
-        return standing_of(failing)
-    seen = [holds(duel) for duel in subject.open_duels if applies(duel)]
-    words, is_robust = standing_of(failing + ["combatants"] * (sum(seen) < 2 / 3 * len(seen)))
-    return f"{words}. " + _("Seen in {seen} of {duels} shipped duels.", seen=sum(seen), duels=len(seen)), is_robust
-
-
-def standing_of(failing: list[str]) -> tuple[str, bool]:
-    if failing:
-        return _(
-            "Depends on: {assumptions}", assumptions="; ".join(term("assumption", name) for name in failing)
-        ), False
-    return _("Robust: holds under every assumption tried"), True
+_COVERING = {"base": "steady", "options": ["cover", "clean", "careful", "pay", "blood"]}
 
 
 def _plus_one(fight: Scenario, what: str) -> Changes:
@@ -147,14 +120,14 @@ def _cover_or_press(subject: Subject) -> Finding | None:
     probe = _Probe(subject)
 
     def gap(fight: Scenario) -> Estimate:
-        return probe.gap(fight, {"policy": COVERING}, {"policy": "steady"})
+        return probe.gap(fight, {"policy": _COVERING}, {"policy": "steady"})
 
     found = gap(subject.fight)
     if abs(found.value) < _NOTABLE or is_tie(found):
         return None
     evidence = _(
         "With all else equal, always taking cover on a strong hit wins {cover}, and always pressing {press}.",
-        cover=estimate(subject.win({"policy": COVERING})),
+        cover=estimate(subject.win({"policy": _COVERING})),
         press=estimate(subject.win({"policy": "steady"})),
     )
     claim = _("Cover beats pressing.") if found.value > 0 else _("Pressing beats cover.")
