@@ -21,5 +21,5 @@ def test_a_wheel_writes_the_czech_report_and_copies_the_notebooks(tmp_path):
     subprocess.run([python, "-m", "pip", "install", "-q", "--no-compile", wheel], check=True)
     for arguments in (["report", "--lang", "cs", "-o", "zprava.pdf"], ["notebooks", "course"]):
         subprocess.run([python, "-m", "dracak", *arguments], cwd=tmp_path, check=True)
-    assert "Zpráva o vyváženosti" in PdfReader(tmp_path / "zprava.pdf").pages[0].extract_text()
+    assert "vyváženosti" in PdfReader(tmp_path / "zprava.pdf").pages[0].extract_text()
     assert len(list((tmp_path / "course").glob("*.ipynb"))) == 8

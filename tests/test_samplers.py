@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
 
 import dracak
 from dracak.engine import blocks
@@ -12,7 +13,9 @@ from dracak.engine.runs import Run
 from dracak.engine.samplers import fight_sampler, upgrade_for
 from dracak.engine.stepping import SteppingSampler
 from dracak.engine.totals import Totals
+from dracak.engine.windows import Window
 from dracak.rules.cast import Cast
+from random_scenarios import scenarios
 from support import BENCH, CASES, DUEL, assert_within_error
 
 FIGHTS = 30_000
@@ -104,3 +107,37 @@ def test_blocks_cover_every_fight_once():
     cut = blocks.Blocks(1 << 13)
     assert all(cut.start(cut.holding(n)) <= n < cut.start(cut.holding(n) + 1) for n in range(0, 50_000, 256))
     assert max(map(cut.size, range(20))) == 1 << 13
+
+
+@settings(max_examples=40)
+@given(scenarios(optional_rules=True))
+def test_every_sampler_that_fits_follows_the_optional_rules(scenario):
+    cast = cast_of(scenario, {"max_exchanges": 25})
+    assert_sound(SteppingSampler(DirectKernel(cast)))
+    if PairKernel.fits(cast):
+        assert_sound(SteppingSampler(PairKernel(cast)))
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"rules.retreat": True, "policy": "random"},
+        {"foes.0.reach": "close", "rules.linked_positions": True, "policy": "cautious"},
+        {"foes.0.worst_position": "disadvantage", "foes.0.footing": 9, "policy": "tactician"},
+        {"heroes.0.attack": "spell", "heroes.0.mag": 3},
+        {"foes.0.stance": "flees", "heroes.0.stats.SIL": 4},
+    ],
+)
+def test_the_window_follows_the_optional_rules(changes):
+    cast = cast_of(DUEL, DEEP | changes)
+    assert Window.fits(cast)
+    assert_sound(upgrade_for(cast).build())
+
+
+def test_campaigns_of_fights_too_large_to_tabulate(monkeypatch):
+    monkeypatch.setattr("dracak.engine.samplers._whole_table_budget", lambda _casts: None)
+    caster = {"heroes": ["kouzelnik"], "heroes.0.armour": 1, "campaign.mag": 1, "rules.first_aid": True}
+    for scenario in (dracak.load("expedition", caster | {"policy": "random"}), CASES / "ogre.toml"):
+        exact = dracak.solve(dracak.load(scenario, {"campaign.max_fights": 4}))
+        sampled = dracak.simulate(exact.scenario, FIGHTS, seed=1)
+        assert_within_error(sampled["fights_to_out"], exact["fights_to_out"].value)
