@@ -15,6 +15,9 @@ import dracak
 from dracak.present.narration import wounds
 from dracak.present.report.building import compose
 from dracak.present.report.document import Finding
+from dracak.present.report.findings import findings
+from dracak.present.report.subject import Subject
+from dracak.studies.runner import running
 from support import AWKWARD_NAMES, CASES, DUEL, ROOT
 
 SOURCE = ROOT / "analysis" / "dracak"
@@ -59,10 +62,10 @@ def test_changing_the_scenario_changes_the_sentences():
 
 
 def test_a_finding_that_flips_under_an_assumption_is_not_called_robust():
-    findings = {b.claim: b for b in sections(DUEL)["What is the verdict?"].blocks if isinstance(b, Finding)}
-    assert findings["How you play matters more than +1."].is_robust
-    assert not findings["Cover beats pressing."].is_robust
-    assert "boxes or a pool" in findings["Cover beats pressing."].standing
+    by_claim = {b.claim: b for b in sections(DUEL)["What is the verdict?"].blocks if isinstance(b, Finding)}
+    assert by_claim["How you play matters more than +1."].is_robust
+    assert not by_claim["Cover beats pressing."].is_robust
+    assert "boxes or a pool" in by_claim["Cover beats pressing."].standing
 
 
 def test_sections_that_do_not_apply_are_left_out():
@@ -108,3 +111,11 @@ def test_czech_plurals_and_decimal_commas():
         assert [wounds(n, 0) for n in (1, 2, 5)] == ["1 lehké zranění", "2 lehká zranění", "5 lehkých zranění"]
         assert "67,4\xa0%" in repr(dracak.solve(DUEL))
     assert "1. kolo" in dracak.replay(DUEL, seed=1).tell("cs")
+
+
+@pytest.mark.parametrize(("foe", "is_told"), [("orc", True), ("dragon", False)])
+def test_heroes_are_called_evenly_matched_only_by_foes_that_could_tell_them_apart(foe, is_told):
+    twins = dracak.load({"heroes": ["valecnik", "valecnik"], "foes": [foe]})
+    with running(seed=1, workers=1) as runner:
+        claims = [finding.claim for finding in findings(Subject(twins, runner))]
+    assert ("The heroes are within 10 points of each other." in claims) == is_told

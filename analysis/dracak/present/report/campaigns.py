@@ -102,13 +102,12 @@ def _draw_healing(table: pd.DataFrame, ax: Axes) -> None:
         ax.set(xlabel=term("metric", "fights_to_out"), ylabel=_("Healed"))
 
 
-def alone_against_each_foe(runner: Runner, fight: Scenario) -> dict[str, Estimate]:
-    """Each hero's mean `win` over the scenario's foes, one of each: the figure that `balance` tunes."""
+def alone_against_each_foe(runner: Runner, fight: Scenario) -> dict[str, list[Estimate]]:
+    """Each hero's `win` against one of each of the scenario's foes. `balance` tunes the mean of these."""
     heroes = parties(fight, [hero.written() | {"count": 1} for hero in fight.heroes[:_MOST_HEROES]])
     foes = [foe.written() for foe in fight.foes[:_MOST_FOES]]
     return {
-        name: average([runner.one(meeting(fight, side, foe, 1)).figures["win"] for foe in foes])
-        for name, side in heroes.items()
+        name: [runner.one(meeting(fight, side, foe, 1)).figures["win"] for foe in foes] for name, side in heroes.items()
     }
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from dracak.engine.estimates import Estimate
+from dracak.engine.estimates import Estimate, average
 from dracak.present.charts.studies import improvement_name
 from dracak.present.figures import estimate, points
 from dracak.present.language import _
@@ -208,7 +208,7 @@ def _gm_sway(subject: Subject) -> Finding | None:
 
 def _class_gap(subject: Subject) -> Finding | None:
     def extremes(fight: Scenario) -> tuple[tuple[Estimate, str], tuple[Estimate, str]]:
-        wins = [(win, name) for name, win in alone_against_each_foe(subject.runner, fight).items()]
+        wins = [(average(own), name) for name, own in alone_against_each_foe(subject.runner, fight).items()]
         return min(wins), max(wins)
 
     def is_wide(fight: Scenario) -> bool:
@@ -226,6 +226,10 @@ def _class_gap(subject: Subject) -> Finding | None:
         low=estimate(low),
     )
     wide = is_wide(subject.fight)
+    duels = (win for own in alone_against_each_foe(subject.runner, subject.fight).values() for win in own)
+    # Heroes who all surely win, or surely lose, are alike only because these foes cannot tell them apart.
+    if not wide and not any(0.1 < win.value < 0.9 for win in duels):
+        return None
     gap = round(100 * _EVENLY_MATCHED)
     claim = (
         _("The heroes are more than {gap} points apart.", gap=gap)
