@@ -19,8 +19,7 @@ from dracak.errors import InputError
 from dracak.rules.cast import Cast
 from dracak.rules.events import TALLIES
 from dracak.scenario.fields import argument, chosen
-from dracak.scenario.loading import Source, load
-from dracak.scenario.model import Scenario
+from dracak.scenario.loading import Source, load_under
 
 DEFAULT_FIGHTS = 1_000_000
 Progress = Callable[[str, int, int], None]
@@ -28,10 +27,6 @@ Progress = Callable[[str, int, int], None]
 
 _MOST_FOR_AN_ERROR = 10**10
 _FEWEST_FOR_AN_ERROR = 4_000
-
-
-def _loaded(scenario: Source, policy: Any) -> Scenario:
-    return load(scenario) if policy is None else load(scenario).with_policy(policy)
 
 
 def seed_or_new(seed: int | None) -> int:
@@ -54,7 +49,7 @@ def simulate(
     With `error` it stops once the interval of `metric` reaches no further than that on either side, and
     `fights` is only a cap. `policy` overrides every hero's. A seed gives the same result for any `workers`.
     """
-    loaded, seed = _loaded(scenario, policy), seed_or_new(seed)
+    loaded, seed = load_under(scenario, policy), seed_or_new(seed)
     if error is not None and not (isinstance(error, int | float) and 0 < error < float("inf")):
         raise InputError(f"error: must be a number above 0, like 0.001, not {error!r}")
     usual = _MOST_FOR_AN_ERROR if error else DEFAULT_FIGHTS
@@ -97,7 +92,7 @@ def _needed(figure: Estimate, error: float, done: int) -> int:
 
 def solve(scenario: Source, *, policy: Any = None, budget: Budget = FULL_BUDGET) -> Result:
     """The exact odds. Raises TooLargeError, an InputError, for a fight with too many states."""
-    loaded = _loaded(scenario, policy)
+    loaded = load_under(scenario, policy)
     odds = fight_odds(Cast(loaded, loaded.first_fight()), budget)
     chain = Chain(odds)
     course = chain.run_from_the_start()
@@ -109,4 +104,4 @@ def solve(scenario: Source, *, policy: Any = None, budget: Budget = FULL_BUDGET)
 
 def replay(scenario: Source, *, seed: int, fight: int = 1, policy: Any = None) -> Replay:
     """Fight number `fight`, from 1, of any run of this scenario with this seed."""
-    return replay_of(Run(_loaded(scenario, policy), seed_or_new(seed)), argument("fight", fight, 1, limits.FIGHTS))
+    return replay_of(Run(load_under(scenario, policy), seed_or_new(seed)), argument("fight", fight, 1, limits.FIGHTS))

@@ -111,4 +111,4 @@ class Scorecards:
 
 
 def columns(matrix: Array, lanes: Lanes) -> Array:
-    return matrix[:, lanes] if isinstance(lanes, slice) else matrix.take(lanes, axis=1)
+    return matrix[..., lanes] if isinstance(lanes, slice) else matrix.take(lanes, axis=-1)

@@ -105,7 +105,9 @@ class _Block:
         hero, foe, cue = self._who(slot, lanes)
         hero_line, hero_place = self._place(hero, lanes)
         foe_line, foe_place = self._place(foe, lanes)
-        meeting = Meeting(lanes, hero, foe, cue, round_number, _at(hero_line, hero_place), _at(foe_line, foe_place))
+        meeting = Meeting(
+            lanes, hero, foe, cue, round_number, columns(hero_line, hero_place), columns(foe_line, foe_place)
+        )
         landed = self.kernel.exchange(self.words, meeting, self.stream, self.cards)
         if self.watched:
             self._record(meeting, landed)
@@ -154,9 +156,5 @@ class _Block:
             self.steps.append(Steps(fights, opens_round, hero, foe, *landed.tell(seen)))
 
 
-def _at(values: Array, lanes: Lanes) -> Array:
-    return values if isinstance(lanes, slice) else values.take(lanes)
-
-
 def _each(values: Array | int, lanes: Lanes) -> Array | int:
-    return _at(values, lanes) if isinstance(values, np.ndarray) else values
+    return columns(values, lanes) if isinstance(values, np.ndarray) else values

@@ -3,7 +3,7 @@
 from dracak.engine.estimates import Estimate
 from dracak.present.figures import percent, short
 from dracak.present.language import _, listed
-from dracak.present.terms import term
+from dracak.present.terms import dice, term
 from dracak.scenario.house_rules import in_force
 from dracak.scenario.model import Scenario
 
@@ -20,7 +20,7 @@ def assumptions(scenario: Scenario) -> list[str]:
     found = [
         _(
             "Rolls are {dice} + stat: {strong} or more is a strong hit, {weak} or more a weak one.",
-            dice=str(rules.dice).replace("d", _("d")),
+            dice=dice(rules.dice),
             strong=rules.strong,
             weak=rules.weak,
         )

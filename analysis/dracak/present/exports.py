@@ -2,10 +2,10 @@
 
 import json
 from codecs import BOM_UTF8
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from io import BytesIO
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
@@ -13,9 +13,6 @@ from dracak import limits
 from dracak.errors import InputError
 from dracak.outputs import CHART_ENDINGS, STUDY_ENDINGS, TABLE_ENDINGS, PathLike, check_target, write_whole
 from dracak.studies.study import Study
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 
 def _defused(cell: Any) -> Any:
@@ -62,16 +59,12 @@ def study_json(study: Study) -> str:
     return json.dumps(facts | {"seed": about.seed, "rows": rows})
 
 
-def chart_bytes(draw: Callable[["Axes"], object], ending: str, size: tuple[float, float] | None = None) -> bytes:
-    from dracak.present.charts.style import rendered
-
-    return rendered(draw, ending.lstrip("."), size)
-
-
 def save_study(study: Study, path: PathLike) -> Path:
     ending = check_target(path, STUDY_ENDINGS).suffix.lower()
     if ending in CHART_ENDINGS:
-        return write_whole(path, chart_bytes(study.chart, ending))
+        from dracak.present.charts.style import rendered
+
+        return write_whole(path, rendered(study.chart, ending.lstrip(".")))
     if ending == ".xlsx":
         notes = pd.DataFrame({"notes": [*filter(None, [study.about.answer]), *study.about.notes]})
         return write_whole(path, xlsx_bytes({study.about.kind: study, "notes": notes}))

@@ -127,6 +127,11 @@ def term(kind: str, name: str) -> str:
     return _(known) if known else name
 
 
+def dice(notation: object) -> str:
+    """2d6, or in Czech 2k6."""
+    return str(notation).replace("d", _("d"))
+
+
 def policy(label: str) -> str:
     return ", ".join(term("policy", name) for name in label.split(", "))
 

@@ -17,7 +17,7 @@ from dracak.arrays import Array, Ints
 from dracak.errors import InputError
 from dracak.rules.harm import Harm, Track
 from dracak.rules.state import ADVANTAGE, CELL_SHIFT, PASSIVE, SIGHT_END, YIELDED, Layout, Posture
-from dracak.rules.tactics import plays_best
+from dracak.rules.tactics import needs_plan, plays_best
 from dracak.scenario.combatants import Combatant, Foe, Hero
 from dracak.scenario.encounters import Danger, Scene
 from dracak.scenario.house_rules import Rules
@@ -72,8 +72,7 @@ class Cast:
         self.dangers = list(dict.fromkeys(entry.danger for entry in scene.script if entry.danger))
         self.policies = [scenario.policy_for(hero) for hero in self.heroes]
         self.rules = [scenario.rules_for(hero) for hero in self.heroes]
-        self.plays_best = any(map(plays_best, self.policies))
-        self.needs_plan = self.plays_best or scenario.gm.style != "fair"
+        self.plays_best, self.needs_plan = plays_best(scenario), needs_plan(scenario)
 
         heroes, everyone = len(self.heroes), len(self.combatants)
         self.hero_rows, self.foe_rows = slice(0, heroes), slice(heroes, everyone)

@@ -6,6 +6,7 @@ from dracak.errors import InputError
 from dracak.scenario.checks import list_problems
 from dracak.scenario.fields import explained
 from dracak.scenario.house_rules import Rules
+from dracak.scenario.model import Scenario
 from dracak.scenario.policy import NAMED_LISTS, Lists, Policy, When
 
 
@@ -121,6 +122,12 @@ def _understood(answer: object, source: str, rules: Rules) -> Lists:
     return lists
 
 
-def plays_best(policy: Policy) -> bool:
-    """Whether any of the policy's choices are left to best play."""
-    return any(lists.base == "optimal" for lists in (policy, *policy.when))
+def plays_best(scenario: Scenario) -> bool:
+    """Whether any hero leaves any choice to best play."""
+    policies = map(scenario.policy_for, scenario.heroes)
+    return any(lists.base == "optimal" for policy in policies for lists in (policy, *policy.when))
+
+
+def needs_plan(scenario: Scenario) -> bool:
+    """Whether the heroes or the GM have choices that must be worked out over the whole fight."""
+    return plays_best(scenario) or scenario.gm.style != "fair"

@@ -33,6 +33,11 @@ def load(source: Source, changes: Mapping[str, Any] | None = None) -> Scenario:
     return scenario.vary(changes or {})
 
 
+def load_under(source: Source, policy: Any) -> Scenario:
+    """With `policy` as every hero's, unless it is None."""
+    return load(source) if policy is None else load(source).with_policy(policy)
+
+
 def _file(name: str) -> Path:
     if os.path.isfile(name):
         return Path(name)

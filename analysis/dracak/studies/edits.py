@@ -10,6 +10,7 @@ from dracak.errors import InputError
 from dracak.rules.cast import Cast
 from dracak.rules.harm import Track
 from dracak.scenario.combatants import Combatant, Hero
+from dracak.scenario.encounters import Campaign
 from dracak.scenario.fields import chosen
 from dracak.scenario.house_rules import chapter
 from dracak.scenario.model import Scenario
@@ -45,8 +46,10 @@ def for_metrics(scenario: Scenario, metrics: Iterable[str]) -> Scenario:
 
 
 def campaign_note(scenario: Scenario, metrics: Iterable[str]) -> str:
-    uses_default = "fights_to_out" in metrics and not scenario.campaign
-    return "The scenario has no [campaign], so the defaults are used: no healing, 100 fights at most." * uses_default
+    if scenario.campaign or "fights_to_out" not in metrics:
+        return ""
+    most = Campaign().max_fights
+    return f"The scenario has no [campaign], so the defaults are used: no healing, {most} fights at most."
 
 
 def metric_named(metric: str) -> str:

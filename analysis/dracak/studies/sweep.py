@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, Unpack
 
-from dracak.scenario.loading import Source, load
+from dracak.scenario.loading import Source, load_under
 from dracak.studies.edits import campaign_note, for_metrics, metric_named
 from dracak.studies.grids import Grid, axes_of, points_of, sets_a_policy, shown
 from dracak.studies.runner import Options, running
@@ -22,7 +22,7 @@ def sweep(
     scenario: Source, vary: Grid, *, metric: str = "win", policy: Any = None, **options: Unpack[Options]
 ) -> Study:
     """A row for each variant, with a column for each varied path and each metric. The chart shows `metric`."""
-    loaded = load(scenario) if policy is None else load(scenario).with_policy(policy)
+    loaded = load_under(scenario, policy)
     metric = metric_named(metric)
     base = for_metrics(loaded, [metric, *(["fights_to_out"] if loaded.campaign else [])])
     points = points_of(axes_of(base, vary))

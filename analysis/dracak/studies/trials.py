@@ -13,7 +13,7 @@ from dracak.engine.samplers import conceivable_states
 from dracak.errors import TooLargeError
 from dracak.rules.cast import Cast
 from dracak.rules.intents import stats_in_play
-from dracak.rules.tactics import plays_best
+from dracak.rules.tactics import needs_plan, plays_best
 from dracak.scenario.model import Scenario
 from dracak.scenario.policy import LISTED_POLICIES
 from dracak.studies.edits import GM_PROFILES, with_gm
@@ -78,19 +78,15 @@ def result_for(scenario: Scenario, method: Method) -> Result:
     """Each variant draws from a stream of its own, so differences between variants are independent."""
     if method.engine == "solve":
         return solve(scenario)
-    needs_plan = _plays_best(scenario) or scenario.gm.style != "fair"
-    if needs_plan and not could_fit(scenario):
+    is_planned = needs_plan(scenario)
+    if is_planned and not could_fit(scenario):
         raise TooLargeError(f"{scenario.source}: this fight is far past the limit for best play and GM styles")
-    if method.engine == "auto" and needs_plan:
+    if method.engine == "auto" and is_planned:
         return solve(scenario, budget=FULL_BUDGET)
     if method.engine == "auto" and could_fit(scenario, _WORTH_A_QUICK_TRY):
         with suppress(TooLargeError):
             return solve(scenario, budget=QUICK_BUDGET)
     return simulate(scenario, method.fights, seed=method.seed ^ int(fingerprint(scenario), 16), workers=1)
-
-
-def _plays_best(scenario: Scenario) -> bool:
-    return any(plays_best(scenario.policy_for(hero)) for hero in scenario.heroes)
 
 
 def run_trial(method: Method, scenario: Scenario) -> Trial:
@@ -109,7 +105,7 @@ def _stand_in(method: Method, scenario: Scenario) -> Trial:
     def win(trial: Trial) -> float:
         return trial.figures["win"].value
 
-    if _plays_best(scenario):
+    if plays_best(scenario):
         best = max((run_trial(method, scenario.with_policy(name)) for name in LISTED_POLICIES), key=win)
         note = "Too large for best play: the best named policy stands in for optimal."
         return best._replace(policy=f"{best.policy} (best named)", stand_in=f"{note} {best.stand_in}".strip())

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from itertools import groupby
 from typing import Any, Unpack
 
-from dracak.scenario.loading import Source, load
+from dracak.scenario.loading import Source, load_under
 from dracak.scenario.model import Scenario
 from dracak.scenario.policy import LISTED_POLICIES
 from dracak.studies.edits import campaign_note, for_metrics, main_stat, under_policies
@@ -27,7 +27,7 @@ def tune(
     The rows that meet the targets come first, then the nearest misses. Without `vary`, it tries the first
     hero's attack stat, weapon and armour.
     """
-    loaded = load(scenario) if policy is None else load(scenario).with_policy(policy)
+    loaded = load_under(scenario, policy)
     wanted = parse_targets(targets)
     metrics = list(dict.fromkeys(target.metric for target in wanted))
     base = for_metrics(loaded, metrics)

@@ -76,11 +76,11 @@ def drawing(ax: Axes | None, height: float = HEIGHT) -> Iterator[Axes]:
             label.set(parse_math=False, fontsize=8.5)
 
 
-def rendered(draw: Callable[[Axes], object], file_format: str, size: tuple[float, float] | None = None) -> bytes:
+def rendered(draw: Callable[[Axes], object], file_format: str) -> bytes:
     with mpl.rc_context(_RC), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure = Figure(figsize=size or (WIDTH, HEIGHT), layout="constrained")
-        figure.set_label("" if size else "to fit")
+        figure = Figure(figsize=(WIDTH, HEIGHT), layout="constrained")
+        figure.set_label("to fit")
         draw(figure.add_subplot())
         content = BytesIO()
         figure.savefig(content, format=file_format, metadata={"CreationDate": None} if file_format == "pdf" else None)

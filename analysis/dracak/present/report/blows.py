@@ -14,7 +14,7 @@ from dracak.present.figures import count, estimate, percent
 from dracak.present.language import _
 from dracak.present.report.document import Block, Chart, Listing, Section
 from dracak.present.report.subject import Subject, figure_of
-from dracak.present.terms import policy, term
+from dracak.present.terms import dice, policy, term
 from dracak.rules.state import OUTCOMES
 from dracak.studies.edits import raised
 from dracak.studies.gear import falls_on_a_miss, is_immune
@@ -61,7 +61,7 @@ def _cliffs(subject: Subject, grid: pd.DataFrame) -> Iterator[str]:
     if len(felling):
         yield _(
             "{foe} falls to one blow from a weapon of {weapon}.",
-            weapon=felling.weapon.iloc[0].replace("d", _("d")),
+            weapon=dice(felling.weapon.iloc[0]),
             **names,
         )
 
@@ -93,9 +93,7 @@ def _draw_gear(grid: pd.DataFrame, ax: Axes) -> None:
     shown = grid.assign(text=[*map(text, grid.to_dict("records"))])
     values, texts = (shown.pivot_table(column, "armour", "weapon", "first", sort=False) for column in ("value", "text"))
     with drawing(ax, 2.3):
-        marks.cells(
-            ax, list(values.index), [str(w).replace("d", _("d")) for w in values.columns], values, texts.to_numpy()
-        )
+        marks.cells(ax, list(values.index), [*map(dice, values.columns)], values, texts.to_numpy())
         ax.set(xlabel=_("The hero's weapon"), ylabel=_("The foe's armour"))
 
 

@@ -4,7 +4,7 @@ from dracak.present.figures import number
 from dracak.present.language import _
 from dracak.present.report.document import Block, Listing
 from dracak.present.report.subject import Subject
-from dracak.present.terms import policy
+from dracak.present.terms import dice, policy
 from dracak.scenario.combatants import Combatant, Hero
 from dracak.scenario.words import STATS
 
@@ -22,7 +22,7 @@ def _row(combatant: Combatant) -> list[str]:
         else _("endurance {points}", points=combatant.endurance)
     )
     name = f"{combatant.count}× {combatant.name}" if combatant.count > 1 else combatant.name
-    return [name, stats, track, str(combatant.weapon).replace("d", _("d")), str(combatant.armour)]
+    return [name, stats, track, dice(combatant.weapon), str(combatant.armour)]
 
 
 def who_fights(subject: Subject) -> Listing:

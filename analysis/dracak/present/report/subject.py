@@ -37,7 +37,7 @@ class Subject:
     def __init__(self, written: Scenario, runner: Runner, is_chapter: bool = False) -> None:
         self.written, self.runner, self.is_chapter = written, runner, is_chapter
         self.scenario = written.vary({"gm.style": None, "best_play": None})
-        if any(plays_best(written.policy_for(hero)) for hero in written.heroes):
+        if plays_best(written):
             named = runner.run(under_policies(one_fight(self.scenario), LISTED_POLICIES))
             self.scenario = self.scenario.with_policy(max(named, key=lambda name: named[name].figures["win"].value))
         self.fight = one_fight(self.scenario)
@@ -62,13 +62,17 @@ class Subject:
             return None
 
     @cached_property
-    def best(self) -> Result | None:
-        """The fight under best play, if it is small enough to be solved again and again."""
-        return self._solved_at_best(_BEST_PLAY_BUDGET)
+    def _best_if_tiny(self) -> Result | None:
+        return self._solved_at_best(_ROOMY_BUDGET)
 
     @cached_property
+    def best(self) -> Result | None:
+        """The fight under best play, if it is small enough to be solved again and again."""
+        return self._best_if_tiny or self._solved_at_best(_BEST_PLAY_BUDGET)
+
+    @property
     def is_tiny(self) -> bool:
-        return bool(self.best and self._solved_at_best(_ROOMY_BUDGET))
+        return self._best_if_tiny is not None
 
     @cached_property
     def open_duels(self) -> list[Scenario]:
