@@ -9,7 +9,7 @@ from dracak import limits
 from dracak.engine.estimates import Estimate
 from dracak.engine.exact import Chain, solve_campaign
 from dracak.engine.graph import FULL_BUDGET, Budget
-from dracak.engine.metrics import CampaignResult, endings_reported
+from dracak.engine.metrics import CampaignResult, Metrics, endings_reported
 from dracak.engine.replays import Replay, replay_of
 from dracak.engine.results import Result
 from dracak.engine.runs import Run
@@ -19,7 +19,9 @@ from dracak.errors import InputError
 from dracak.rules.cast import Cast
 from dracak.rules.events import TALLIES
 from dracak.scenario.fields import argument, chosen
+from dracak.scenario.fights import fights_of
 from dracak.scenario.loading import Source, load_under
+from dracak.scenario.model import Scenario
 
 DEFAULT_FIGHTS = 1_000_000
 Progress = Callable[[str, int, int], None]
@@ -71,16 +73,33 @@ def simulate(
             if expected <= totals.fights:
                 break
 
-    campaign = None
-    if loaded.campaign:
-        with closing(run.campaigns(totals.fights, workers)) as running_campaigns:
-            for done, survivors in running_campaigns:  # noqa: B007
-                if progress:
-                    progress("campaigns", done, totals.fights)
-        campaign = CampaignResult.sampled(survivors, done)
+    campaign = simulate_campaign(run, totals.fights, workers, progress) if loaded.campaign else None
     metrics = totals.metrics(run.cast)
+    encounters = _each_encounter(
+        loaded, metrics, lambda fight: simulate(fight, totals.fights, seed=seed, workers=workers, progress=progress)
+    )
     source = Sampled(run, totals.fights, metrics["exchanges"].value)
-    return Result(loaded, "simulate", metrics, campaign, source, totals.fights, seed, totals.examples())
+    return Result(
+        loaded, "simulate", metrics, campaign, source, totals.fights, seed, totals.examples(), encounters=encounters
+    )
+
+
+def simulate_campaign(
+    run: Run, campaigns: int, workers: int | None, progress: Progress | None = None
+) -> CampaignResult:
+    with closing(run.campaigns(campaigns, workers)) as running:
+        for done, survivors in running:  # noqa: B007
+            if progress:
+                progress("campaigns", done, campaigns)
+    return CampaignResult.sampled(survivors, done)
+
+
+def _each_encounter(scenario: Scenario, first: Metrics, play: Callable[[Scenario], Result]) -> dict[str, Metrics]:
+    """The metrics of every fight by name, given those of the first; nothing for a scenario of one fight."""
+    if not (scenario.campaign and scenario.campaign.encounters):
+        return {}
+    (name, _), *others = fights_of(scenario).items()
+    return {name: first} | {name: play(fight).metrics for name, fight in others}
 
 
 def _needed(figure: Estimate, error: float, done: int) -> int:
@@ -99,7 +118,8 @@ def solve(scenario: Source, *, policy: Any = None, budget: Budget = FULL_BUDGET)
     metrics = chain.metrics(course)
     del chain
     campaign = solve_campaign(loaded, loaded.campaign, budget) if loaded.campaign else None
-    return Result(loaded, "solve", metrics, campaign, Solved(odds, course))
+    encounters = _each_encounter(loaded, metrics, lambda fight: solve(fight, budget=budget))
+    return Result(loaded, "solve", metrics, campaign, Solved(odds, course), encounters=encounters)
 
 
 def replay(scenario: Source, *, seed: int, fight: int = 1, policy: Any = None) -> Replay:

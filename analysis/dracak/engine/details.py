@@ -68,6 +68,18 @@ def complications(evidence: Evidence) -> pd.DataFrame:
     return pd.concat(frames, ignore_index=True)
 
 
+def gm_moves(evidence: Evidence) -> pd.DataFrame:
+    made = [[beat.name for beat in event.story.beats if beat.kind == "gm_move"] for event in evidence.tables.events]
+    counts = {"soft": [moves.count("soft") for moves in made]}
+    counts["hard"] = [len(moves) - moves.count("soft") for moves in made]
+    for kind in sorted({move for moves in made for move in moves} - {"soft"}):
+        counts[f"hard: {kind}"] = [moves.count(kind) for moves in made]
+    event = evidence.steps.event
+    every = np.array([len(moves) for moves in made])[event]
+    shares = [evidence.shares(0 * every, np.array(count)[event], 1, every) for count in counts.values()]
+    return _frame({"move": list(counts)}, np.concatenate(shares, axis=1))
+
+
 def outs(evidence: Evidence) -> pd.DataFrame:
     cast, steps = evidence.tables.cast, evidence.steps
     frames = []
@@ -142,6 +154,7 @@ BUILDERS: dict[str, Callable[[Any], pd.DataFrame]] = {
     "complication_counts": lambda evidence: _distribution(evidence, "complications"),
     "lengths": lambda evidence: _distribution(evidence, "exchanges"),
     "rounds": lambda evidence: _distribution(evidence, "rounds"),
+    "gm_moves": gm_moves,
     "outs": outs,
     "positions": positions,
     "transitions": transitions,

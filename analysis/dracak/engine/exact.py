@@ -86,6 +86,10 @@ def solve_campaign(scenario: Scenario, campaign: Campaign, budget: Budget) -> Ca
     conditions = max(1, *(int(stage.condition.max()) + 1 for stage in stages))
     carried, lasted = np.eye(1, conditions)[0], 1.0
     survival = np.zeros(campaign.max_fights)
+    # Listed encounters come round in a cycle. Once a whole cycle leaves the survivors as it found them, every
+    # later one is the same, and only their number shrinks.
+    cycle = len(stages) if campaign.order == "listed" else 1
+    at_cycle_start, lasted_at_cycle_start = carried, 1.0
     for fight in range(campaign.max_fights):
         after = np.zeros(conditions + 1)
         for stage, chain, chance in zip(stages, chains, encounter_chances(campaign, fight), strict=True):
@@ -95,10 +99,14 @@ def solve_campaign(scenario: Scenario, campaign: Campaign, budget: Budget) -> Ca
         survives = _share(after[1:].sum(), after[0])
         if not survives:
             break
-        before, carried = carried, after[1:] / after[1:].sum()
+        carried = after[1:] / after[1:].sum()
         survival[fight] = lasted = lasted * survives
-        is_steady = (len(stages) == 1 or campaign.order == "random") and abs(carried - before).sum() < 1e-14
-        if is_steady:
-            survival[fight:] = lasted * survives ** np.arange(campaign.max_fights - fight)
+        if (fight + 1) % cycle:
+            continue
+        if abs(carried - at_cycle_start).sum() < 1e-14 or not lasted:
+            later = np.arange(campaign.max_fights - fight - 1)
+            last_cycle = survival[fight + 1 - cycle : fight + 1]
+            survival[fight + 1 :] = last_cycle[later % cycle] * (lasted / lasted_at_cycle_start) ** (1 + later // cycle)
             break
+        at_cycle_start, lasted_at_cycle_start = carried, lasted
     return CampaignResult.exact(survival)

@@ -1,5 +1,6 @@
 """The names of the figures in a result."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +16,8 @@ PARTS_OF_OUTCOMES = {"objective": (Ending.OBJECTIVE,), "foiled": (Ending.FOILED,
 CHANCES = (*OUTCOMES, *PARTS_OF_OUTCOMES, "hero_out", "flawless")
 METRICS = (*CHANCES, *TALLIES, "fights_to_out")
 _AT_LEAST_FROM = 0.001
+
+Metrics = Mapping[str, Estimate]
 
 
 def endings_reported(cast: Cast) -> dict[str, tuple[Ending, ...]]:
@@ -48,7 +51,8 @@ class CampaignResult:
 
     @classmethod
     def exact(cls, survival: Floats) -> "CampaignResult":
-        return cls(Estimate.exact(1 + survival[:-1].sum()), tuple(map(Estimate.exact, survival)))
+        curve = survival.tolist()
+        return cls(Estimate.exact(1 + survival[:-1].sum()), tuple(map(Estimate, curve, curve, curve)))
 
     @classmethod
     def sampled(cls, survivors: Array, campaigns: int) -> "CampaignResult":

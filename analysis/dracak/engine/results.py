@@ -12,7 +12,7 @@ import numpy as np
 from dracak import limits
 from dracak.engine.blocks import SAMPLER_VERSION
 from dracak.engine.estimates import Estimate
-from dracak.engine.metrics import CampaignResult
+from dracak.engine.metrics import CampaignResult, Metrics
 from dracak.engine.replays import Replay, replay_of
 from dracak.engine.runs import Run
 from dracak.engine.sources import Source
@@ -37,6 +37,10 @@ class Versions(NamedTuple):
     sampler: int = SAMPLER_VERSION
 
 
+def _as_data(metrics: Metrics) -> dict[str, dict[str, float]]:
+    return {name: value._asdict() for name, value in metrics.items()}
+
+
 def _table(name: str, doc: str) -> Any:
     return property(lambda result: result.table(name), doc=doc)
 
@@ -47,7 +51,7 @@ class Result:
 
     scenario: Scenario
     engine: Literal["simulate", "solve"]
-    metrics: Mapping[str, Estimate]
+    metrics: Metrics
     campaign: CampaignResult | None
     source: Source = field(compare=False)
     fights: int | None = None
@@ -55,6 +59,8 @@ class Result:
     examples: Mapping[str, int] = field(default_factory=dict)
     """The numbers of the shortest, longest and worst fights, for `replay`."""
     versions: Versions = field(default_factory=Versions)
+    encounters: Mapping[str, Metrics] = field(default_factory=dict)
+    """For a campaign of encounters, the metrics of each fight by name. The first are `metrics` themselves."""
     _tables: dict[str, "DataFrame"] = field(default_factory=dict, compare=False)
 
     @property
@@ -72,7 +78,8 @@ class Result:
 
     @property
     def table_names(self) -> tuple[str, ...]:
-        return ("metrics", *(("survival",) if self.campaign else ()), *self.source.names)
+        own = {"metrics": True, "encounters": self.encounters, "survival": self.campaign}
+        return (*(name for name, is_there in own.items() if is_there), *self.source.names)
 
     def table(self, name: str = "metrics") -> "DataFrame":
         from pandas import DataFrame
@@ -82,6 +89,9 @@ class Result:
             return DataFrame(
                 [(key, *value) for key, value in self.figures.items()], columns=["metric", *Estimate._fields]
             )
+        if name == "encounters":
+            each = [(fight, key, *value) for fight, own in self.encounters.items() for key, value in own.items()]
+            return DataFrame(each, columns=["encounter", "metric", *Estimate._fields])
         if name == "survival" and self.campaign:
             rows = [(fights, *value) for fights, value in enumerate(self.campaign.survival, 1)]
             return DataFrame(rows, columns=["fights", *Estimate._fields])
@@ -103,6 +113,7 @@ class Result:
     complication_counts = _table("complication_counts", "The chance of each number of NEPŘÍJEMNOST in one fight.")
     lengths = _table("lengths", "The chance of each length in exchanges.")
     rounds = _table("rounds", "The chance of each length in rounds.")
+    gm_moves = _table("gm_moves", "The share of GM moves that are soft, hard, and each kind of hard move.")
     outs = _table("outs", "The chance that each combatant stops standing, by cause.")
     positions = _table("positions", "The share of exchanges begun in each pair of positions.")
     transitions = _table("transitions", "From each pair of positions, the chance of each pair after an exchange.")
@@ -149,8 +160,10 @@ class Result:
             "engine": self.engine,
             "fights": self.fights,
             "seed": self.seed,
-            "metrics": {name: value._asdict() for name, value in self.metrics.items()},
+            "metrics": _as_data(self.metrics),
         }
+        if self.encounters:
+            found["encounters"] = {name: _as_data(metrics) for name, metrics in self.encounters.items()}
         if campaign := self.campaign:
             value, low, high = map(list, zip(*campaign.survival, strict=True))
             found["campaign"] = {

@@ -24,13 +24,27 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 
+# No count in a result comes near this, so a larger number means that the file was damaged.
+_LARGEST = 1e15
+
+
 def _in_range(figure: tuple[Any, ...], is_chance: bool) -> bool:
-    highest = 1 + 1e-9 if is_chance else float("inf")
+    highest = 1 + 1e-9 if is_chance else _LARGEST
     return all(isinstance(number, int | float) and 0 <= number <= highest for number in figure)
 
 
 def _holds_figures(table: dict[str, list[Any]], are_chances: bool) -> bool:
     return all(column in table and _in_range(tuple(table[column]), are_chances) for column in Estimate._fields)
+
+
+def _are_metrics(metrics: dict[str, Estimate]) -> bool:
+    return {*OUTCOMES, "hero_out", *TALLIES} <= metrics.keys() <= set(METRICS) and all(
+        _in_range(figure, name in CHANCES) for name, figure in metrics.items()
+    )
+
+
+def _has_plain_cells(table: dict[str, list[Any]]) -> bool:
+    return all(isinstance(cell, str) or abs(cell) <= _LARGEST for column in table.values() for cell in column)
 
 
 class _Strict(BaseModel, allow_inf_nan=False):
@@ -50,13 +64,14 @@ class _Saved(_Strict):
     rules_version: int
     sampler_version: int
     engine: Literal["simulate", "solve"]
-    fights: int | None = Field(ge=1)
-    seed: int | None = Field(ge=0)
+    fights: int | None = Field(ge=1, le=limits.FIGHTS)
+    seed: int | None = Field(ge=0, le=limits.SEED)
     metrics: dict[str, Estimate]
+    encounters: dict[str, dict[str, Estimate]] = {}
     campaign: _Campaign | None = None
     examples: dict[str, int]
     scenario: dict[str, Any]
-    sample_size: int | None = None
+    sample_size: int | None = Field(None, ge=1, le=limits.FIGHTS)
     tables: dict[str, dict[str, list[bool | int | float | str]]] = {}
 
     @model_validator(mode="after")
@@ -69,8 +84,9 @@ class _Saved(_Strict):
         )
         tables: dict[str, dict[str, list[Any]]] = {**self.tables, **({"survival": curves} if curves else {})}
         sound = (
-            {*OUTCOMES, "hero_out", *TALLIES} <= self.metrics.keys() <= set(METRICS)
-            and all(_in_range(figure, name in CHANCES) for name, figure in self.metrics.items())
+            all(map(_are_metrics, (self.metrics, *self.encounters.values())))
+            and (not campaign or _in_range(campaign.fights_to_out, False))
+            and all(map(_has_plain_cells, tables.values()))
             and self.examples.keys() == set(EXAMPLES if self.engine == "simulate" else ())
             and self.tables.keys() <= set(TABLES)
             and all(len({len(column) for column in table.values()}) == 1 for table in tables.values())
@@ -124,4 +140,5 @@ def open_result(path: PathLike) -> Result:
         saved.seed,
         saved.examples,
         Versions(saved.rules_version, saved.sampler_version),
+        saved.encounters,
     )

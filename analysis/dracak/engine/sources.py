@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 TABLES = (
     "hits", "dealt_vs_taken", "complications", "complication_counts", "lengths", "rounds",
-    "outs", "positions", "transitions", "sequences", "plan",
+    "gm_moves", "outs", "positions", "transitions", "sequences", "plan",
 )  # fmt: skip
 _SAMPLE_EXCHANGES = 1_000_000
 _SAMPLE_FIGHTS = 1 << 17
@@ -54,14 +54,14 @@ class Solved:
     sample_size = None
 
     def __init__(self, odds: Odds, course: Course) -> None:
-        self._odds, self._course = odds, course
+        self.odds, self.course = odds, course
 
     @cached_property
-    def _census(self) -> Census:
-        return Census(self._odds, self._course)
+    def census(self) -> Census:
+        return Census(self.odds, self.course)
 
     def table(self, name: str) -> "DataFrame":
         from dracak.engine.details import BUILDERS
         from dracak.engine.plans import plan_table
 
-        return plan_table(self._odds, self._course.visits) if name == "plan" else BUILDERS[name](self._census)
+        return plan_table(self.odds, self.course.visits) if name == "plan" else BUILDERS[name](self.census)

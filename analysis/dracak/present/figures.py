@@ -1,14 +1,28 @@
-"""Numbers as a designer reads them. Nothing is shown as 0 % or 100 % unless that is proved."""
+"""Numbers as a designer reads them. None is shown as surer than its interval, or its being cut off, allows."""
 
-from math import ceil, floor, log10
+from math import ceil, floor, isfinite, log10
 
 from babel.numbers import format_decimal
 
-from dracak.engine.estimates import Estimate, as_percentage
+from dracak.engine.estimates import Estimate
 from dracak.engine.metrics import CHANCES
 from dracak.present.language import _, current
+from dracak.studies.figure import Figure
 
 NO_BREAK = "\N{NO-BREAK SPACE}"
+SIGNS = {"at least": "≥", "at most": "≤", "between": "?", "not run": "?"}
+_SLACK = 1e-7
+"""Keeps rounding outwards from turning 29.99999999 into 29.9."""
+
+
+def is_chance(metric: str) -> bool:
+    return metric in (*CHANCES, "share")
+
+
+def figure_of(estimate: Estimate | float, metric: str = "win") -> Figure:
+    """For what a result, a table or the scenario itself gives."""
+    numbers = estimate if isinstance(estimate, Estimate) else Estimate.exact(estimate)
+    return Figure(*numbers, "exact" if numbers.is_exact else "estimate", metric)
 
 
 def number(value: float, places: int = 1, signed: bool = False) -> str:
@@ -22,8 +36,24 @@ def short(value: float) -> str:
     return format_decimal(value, "#,##0.######", locale=current()).replace("-", "\N{MINUS SIGN}")
 
 
+def _down(value: float, places: int) -> float:
+    return floor(value * 10**places + _SLACK) / 10**places
+
+
+def _up(value: float, places: int) -> float:
+    return ceil(value * 10**places - _SLACK) / 10**places
+
+
 def percent(chance: Estimate | float, places: int = 1) -> str:
-    relation, value, places = as_percentage(chance, places)
+    """Only what is proved is 0 or 100. Near either end, it says as much as the interval does."""
+    value, low, high = (100 * part for part in figure_of(chance).estimate)
+    smallest, relation = 10.0**-places, ""
+    if low == high and value in (0, 100):
+        places = 0
+    elif value < smallest:
+        relation, value = "<", max(smallest, _up(high, places))
+    elif value > 100 - smallest:
+        relation, value = ">", min(100 - smallest, _down(low, places))
     return NO_BREAK.join(filter(None, (relation, number(value, places), "%")))
 
 
@@ -31,45 +61,63 @@ def _places(width: float, fewest: int) -> int:
     return min(fewest + 4, max(fewest, ceil(-log10(width)))) if width > 0 else fewest
 
 
-def interval(figure: Estimate, scale: float = 1, fewest_places: int = 1) -> str:
+def _interval(figure: Figure, scale: float, fewest_places: int) -> str:
     """Rounded outwards, so it never shows as narrower than it is. Empty for an exact figure."""
-    if figure.is_exact:
+    if figure.low == figure.high:
         return ""
     places = _places(scale * (figure.high - figure.low), fewest_places)
-    low, high = (
-        rounding(bound * scale * 10**places) / 10**places
-        for rounding, bound in ((floor, figure.low), (ceil, figure.high))
-    )
-    if low < 0:
-        return _("{low} to {high}", low=number(low, places), high=number(high, places))
-    return f"{number(low, places)}–{number(high, places)}"
+    low, high = number(_down(scale * figure.low, places), places), number(_up(scale * figure.high, places), places)
+    return _("{low} to {high}", low=low, high=high) if figure.low < 0 else f"{low}–{high}"
+
+
+def _bound(figure: Figure, places: int) -> str:
+    scale = 100 if is_chance(figure.metric) else 1
+    unit, signed = f"{NO_BREAK}%" * (scale > 1 and figure.form == "level"), figure.form == "change"
+    low = isfinite(figure.low) and number(_down(scale * figure.low, places), places, signed) + unit
+    high = isfinite(figure.high) and number(_up(scale * figure.high, places), places, signed) + unit
+    if low and high and figure.kind == "between":
+        return _("{low} to {high}", low=low, high=high)
+    end = low if figure.kind == "at least" else high if figure.kind == "at most" else ""
+    return f"{SIGNS[figure.kind]}{NO_BREAK}{end}" if end else _("not run") if figure.kind == "not run" else _("unknown")
+
+
+def value_and_interval(figure: Figure, places: int | None = None) -> tuple[str, str]:
+    """A change of chances is in percentage points, without its unit."""
+    width, signed = figure.high - figure.low, figure.form == "change"
+    if figure.is_bound:
+        return _bound(figure, 1 if places is None else places), ""
+    if not is_chance(figure.metric):
+        places = min(3, _places(width, 2)) if places is None else places
+        return number(figure.value, places, signed), _interval(figure, 1, places)
+    if figure.form != "level":
+        return number(100 * figure.value, 1 if places is None else places, signed), _interval(figure, 100, 1)
+    if places is None:
+        places = min(2, _places(100 * width, 1)) if 0.001 <= figure.value <= 0.999 else 1
+    return percent(figure.estimate, places), _interval(figure, 100, places)
 
 
 def _with_interval(value: str, bounds: str) -> str:
     return f"{value} ({bounds})" if bounds else value
 
 
-def value_and_interval(figure: Estimate, metric: str, is_difference: bool = False) -> tuple[str, str]:
-    """A difference of chances is in percentage points, without its unit."""
-    if metric not in CHANCES:
-        places = min(3, _places(figure.high - figure.low, 2))
-        return number(figure.value, places, is_difference), interval(figure, 1, places)
-    if is_difference:
-        return number(100 * figure.value, 1, signed=True), interval(figure, 100)
-    places = min(2, _places(100 * (figure.high - figure.low), 1)) if 0.001 <= figure.value <= 0.999 else 1
-    return percent(figure, places), interval(figure, 100, places)
+def brief(figure: Figure, places: int | None = None) -> str:
+    """For a chart, which draws the interval."""
+    return _("never used") if figure.unused else value_and_interval(figure, places)[0]
 
 
-def estimate(figure: Estimate, metric: str = "win", is_difference: bool = False) -> str:
-    return _with_interval(*value_and_interval(figure, metric, is_difference))
+def cell(figure: Figure) -> str:
+    """For a table, whose heading gives the unit."""
+    return _("never used") if figure.unused else _with_interval(*value_and_interval(figure))
 
 
-def count(figure: Estimate) -> str:
-    return number(figure.value) if figure.is_exact else estimate(figure, "exchanges")
+def estimate(figure: Estimate, metric: str = "win") -> str:
+    return cell(figure_of(figure, metric))
 
 
-def points(gap: Estimate, signed: bool = False) -> str:
-    """A difference of chances, with its unit; its size alone unless `signed`."""
-    if not signed and gap.value < 0:
-        gap = Estimate(-gap.value, -gap.high, -gap.low)
-    return _with_interval(_("{gap} points", gap=number(100 * gap.value, 1, signed)), interval(gap, 100))
+def told(figure: Figure) -> str:
+    """For a sentence."""
+    is_plain_count = figure.kind == "exact" and not is_chance(figure.metric) and abs(figure.value) >= 1
+    value, bounds = value_and_interval(figure, 1 if is_plain_count else None)
+    if is_chance(figure.metric) and figure.form != "level" and any(map(str.isdigit, value)):
+        value = _("{gap} points", gap=value)
+    return _with_interval(value, bounds)

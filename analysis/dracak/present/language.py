@@ -40,8 +40,12 @@ def _catalogue(code: str) -> gettext.NullTranslations:
     return gettext.GNUTranslations(BytesIO(compiled.getvalue()))
 
 
+def translated(message: str) -> str:
+    return _catalogue(current()).gettext(message)
+
+
 def _(message: str, **values: object) -> str:
-    return _catalogue(current()).gettext(message).format(**values)
+    return translated(message).format(**values)
 
 
 def ngettext(one: str, many: str, count: int, **values: object) -> str:

@@ -1,5 +1,7 @@
 """The game's words for what files and code call by English names. A designer's own words stay as typed."""
 
+import re
+
 from dracak.present.language import N_, _
 
 _TERMS = {
@@ -23,6 +25,26 @@ _TERMS = {
         "complications": N_("NEPŘÍJEMNOST count"),
         "fights_to_out": N_("Fights to VYŘAZENÍ"),
     },
+    "phrase": {
+        "win": N_("the chance to win"),
+        "escaped": N_("the chance that a foe escapes"),
+        "mutual": N_("the chance that both sides fall"),
+        "loss": N_("the chance to lose"),
+        "unfinished": N_("the chance of an undecided fight"),
+        "objective": N_("the chance to win by the objective"),
+        "foiled": N_("the chance to be foiled"),
+        "retreated": N_("the chance to retreat"),
+        "hero_out": N_("the chance of a hero's VYŘAZENÍ"),
+        "flawless": N_("the chance to win with nobody out"),
+        "exchanges": N_("the mean number of exchanges"),
+        "ztec": N_("the mean number of ZTEČ rolls"),
+        "zakernost": N_("the mean number of ZÁKEŘNOST rolls"),
+        "navzdory": N_("the mean number of NAVZDORY rolls"),
+        "dealt": N_("the mean ZÁSAH dealt"),
+        "taken": N_("the mean ZÁSAH taken"),
+        "complications": N_("the mean number of NEPŘÍJEMNOST"),
+        "fights_to_out": N_("the mean number of fights to VYŘAZENÍ"),
+    },
     "policy": {
         "steady": N_("steady"),
         "aggressive": N_("aggressive"),
@@ -31,7 +53,8 @@ _TERMS = {
         "tactician": N_("tactician"),
         "random": N_("random"),
         "optimal": N_("optimal"),
-        "own": N_("as written"),
+        "own": N_("own policy"),
+        "best named": N_("the best named policy"),
         "custom": N_("as written"),
     },
     "position": {"advantage": "VÝHODNÉ", "even": "ROVNÉ", "disadvantage": "NEVÝHODNÉ"},
@@ -109,7 +132,69 @@ _TERMS = {
         "targeting": N_("targeting"),
         "linked positions": N_("linked positions"),
         "reach": N_("reach"),
-        "combatants": N_("who fights"),
+    },
+    "check": {
+        "hopeless": N_("hopeless"),
+        "stalemate": N_("stalemate"),
+        "position route": N_("position route"),
+        "immune": N_("immune"),
+        "one blow": N_("one blow"),
+        "mutual falls": N_("mutual falls"),
+        "death spiral": N_("death spiral"),
+        "never needed": N_("never needed"),
+        "always taken": N_("always taken"),
+    },
+    "side": {"heroes": N_("the heroes"), "foes": N_("the foes"), "": N_("the values varied")},
+    "aim": {"win": N_("a win"), "standing": N_("ending with no hero out"), "flawless": N_("a win with no hero out")},
+    "setting": {
+        "name": N_("name"),
+        "count": N_("count"),
+        "weapon": N_("weapon"),
+        "armour": N_("armour"),
+        "piercing": N_("piercing"),
+        "fixed_grade": N_("fixed grade"),
+        "endurance": N_("endurance"),
+        "wounds": N_("wound boxes"),
+        "wounds.light": N_("light boxes"),
+        "wounds.heavy": N_("heavy boxes"),
+        "position": N_("position"),
+        "best_position": N_("best position"),
+        "worst_position": N_("worst position"),
+        "ignores_advantage": N_("ignores VÝHODNÉ"),
+        "attack": N_("attack"),
+        "stat": N_("attack stat"),
+        "policy": N_("policy"),
+        "mag": N_("MAG pool"),
+        "ranged_intents": N_("intents at range"),
+        "rules": N_("house rules"),
+        "stance": N_("stance"),
+        "opponents": N_("heroes fought at once"),
+        "defy": N_("avoided with"),
+        "morale": N_("morale"),
+        "footing": N_("footing"),
+        "finish_after": N_("harm before a finish"),
+        "reach": N_("reach"),
+        "horde": N_("horde"),
+    },
+    "value": {
+        "melee": N_("melee"),
+        "ranged": N_("ranged"),
+        "spell": N_("spell"),
+        "touch": N_("touch"),
+        "fights": N_("fights"),
+        "flees": N_("flees"),
+        "helpless": N_("helpless"),
+        "any": N_("any"),
+        "close": N_("close"),
+        "focus": N_("focus"),
+        "spread": N_("spread"),
+        "on": N_("on"),
+        "off": N_("off"),
+        "all": N_("all"),
+        "none": N_("none"),
+        "one less": N_("one less"),
+        "one more": N_("one more"),
+        "the other track": N_("the other track"),
     },
     "gm": {
         "gentle": N_("gentle"),
@@ -133,7 +218,21 @@ def dice(notation: object) -> str:
 
 
 def policy(label: str) -> str:
+    """A policy, several of them, or what was run in place of best play or a GM style."""
+    if stand_in := re.fullmatch(r"(.+) \((\w+) GM\)", label):
+        return _("{policy} ({profile} GM)", policy=policy(stand_in[1]), profile=term("gm", stand_in[2]))
+    if label.endswith(" (best named)"):
+        return _("{policy} (best named)", policy=policy(label.removesuffix(" (best named)")))
     return ", ".join(term("policy", name) for name in label.split(", "))
+
+
+def setting(key: str) -> str:
+    """A key of a hero or foe. Any other goes by its path, as it is typed."""
+    return term("setting", key.removeprefix("stats."))
+
+
+def improvement(change: str) -> str:
+    return term("improvement", change) if change == "advantage dice" else f"+1 {term('improvement', change)}"
 
 
 def choice(word: str) -> str:

@@ -5,8 +5,6 @@ round's danger and the shared counters.
 """
 
 from bisect import bisect
-from collections import Counter
-from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
@@ -20,6 +18,7 @@ from dracak.rules.state import ADVANTAGE, CELL_SHIFT, PASSIVE, SIGHT_END, YIELDE
 from dracak.rules.tactics import needs_plan, plays_best
 from dracak.scenario.combatants import Combatant, Foe, Hero
 from dracak.scenario.encounters import Danger, Scene
+from dracak.scenario.fights import numbered
 from dracak.scenario.house_rules import Rules
 from dracak.scenario.model import Scenario
 from dracak.scenario.words import POSITIONS
@@ -43,22 +42,6 @@ def nearest_allowed(combatant: Combatant, position: str) -> int:
 
 def starting_position(combatant: Combatant) -> int:
     return nearest_allowed(combatant, combatant.position or "even")
-
-
-def numbered(names: Sequence[str]) -> list[str]:
-    """The names, with a number after each that is shared."""
-    totals = Counter(names)
-    taken = set(names)
-    seen: Counter[str] = Counter()
-    labels = []
-    for name in names:
-        label = name
-        while totals[name] > 1 and label in taken:
-            seen[name] += 1
-            label = f"{name} {seen[name]}"
-        taken.add(label)
-        labels.append(label)
-    return labels
 
 
 class Cast:

@@ -23,6 +23,7 @@ class Story(NamedTuple):
     intent: str | None = None
     ally: int | None = None
     move: str | None = None
+    stat: str | None = None
     spent: int = 0
     modifier: int = 0
     band: str | None = None

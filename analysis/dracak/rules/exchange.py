@@ -95,7 +95,7 @@ class _Exchange:
         modifier = base - trauma + self.now.hero.bonus
 
         def result(band: str) -> Node:
-            rolled = _told(draft, modifier=modifier, band=band)
+            rolled = _told(draft, stat=stat, modifier=modifier, band=band)
             return self.apply(rolled, rows.get("always"), lambda then: self.apply(then, rows[band], self.end))
 
         return _fork(Chooser.CHANCE, band_chances(self.rules, modifier), result)

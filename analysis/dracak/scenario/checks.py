@@ -30,6 +30,8 @@ def problems(scenario: "Scenario") -> Problems:
             yield from _scene(f"campaign.encounters.{number}.", encounter)
         if campaign.encounters and not any(encounter.weight for encounter in campaign.encounters):
             yield "campaign.encounters", "at least one weight must be above 0"
+    if scenario.is_derived:
+        return
     yield from _hero_names("turn_order", scenario.turn_order, scenario)
     yield from _gm_and_rules(scenario)
     yield from _policies(scenario)

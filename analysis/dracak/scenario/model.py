@@ -41,22 +41,35 @@ class Scenario(Scene):
         """The file or preset that it came from, for messages. Validation fills it in."""
         return "scenario"
 
+    @cached_property
+    def is_derived(self) -> bool:
+        """Whether dracak made it from a designer's scenario, by leaving out heroes, encounters or rules.
+
+        A policy may then speak of an ally, a deadline or a wound that is no longer there, and that is no mistake.
+        """
+        return False
+
     @model_validator(mode="after")
     def _fits_together(self, info: ValidationInfo) -> Self:
-        if info.context:
-            self.__dict__["source"] = info.context
+        self.__dict__.update(info.context or {})
         if found := list(checks.problems(self)):
             raise InputError.at(self.source, found)
         return self
 
     @classmethod
-    def from_data(cls, data: Mapping[str, Any], source: str = "scenario") -> Self:
+    def from_data(cls, data: Mapping[str, Any], source: str = "scenario", is_derived: bool = False) -> Self:
         """From plain data shaped like the file. It reads no other file, so `use` is not allowed."""
         if "weapon" in data and "heroes" not in data:
             cure = 'name it in a scenario, like heroes = ["this-file.toml"]'
             raise InputError(f"{source}: this describes one hero or foe, not a whole fight; {cure}")
         with explained(source):
-            return cls.model_validate(data, context=source)
+            return cls.model_validate(data, context={"source": source, "is_derived": is_derived})
+
+    def derived(self) -> Self:
+        """The same scenario, for a study to make variants of."""
+        copy = self.model_copy()
+        copy.__dict__["is_derived"] = True
+        return copy
 
     def vary(self, changes: Mapping[str, Any]) -> Self:
         """A copy with values changed by path: `{"heroes.0.stats.SIL": 2, "Skřet.weapon": "1d6"}`.
@@ -83,7 +96,7 @@ class Scenario(Scene):
             # At once, so that a later path can reach into what this one brought in.
             if not isinstance(value, int | float | None):
                 data = resolve_includes(data, Path(self.source).parent, self.source)
-        return self.from_data(data, self.source)
+        return self.from_data(data, self.source, self.is_derived)
 
     def with_policy(self, policy: Any) -> Self:
         """A copy in which every hero follows `policy`: a name, lists or a function."""

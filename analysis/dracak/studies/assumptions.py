@@ -22,7 +22,8 @@ def alternatives(scenario: Scenario) -> Alternatives:
     everyone = combatants_by_place(scenario)
     found: Alternatives = {("policy", name): {"policy": name} for name in LISTED_POLICIES}
     found |= {("gm", profile): gm_profile(scenario, profile) for profile in GM_PROFILES}
-    found["harm track", "the other track"] = on_the_other_track(scenario)
+    if other_track := on_the_other_track(scenario):
+        found["harm track", "the other track"] = other_track
     for setting, amount in (("one less", -1), ("one more", 1)):
         found["track length", setting] = all_raised(everyone, "toughness", amount)
     if any(hero.wounds and hero.wounds.heavy for hero in scenario.heroes):
@@ -30,7 +31,7 @@ def alternatives(scenario: Scenario) -> Alternatives:
     if foes and heroes > 1:
         for setting, count in (("1", 1), ("2", 2), ("all", heroes)):
             found["opponents", setting] = {f"{place}.opponents": count for place in foes}
-        if sum(foe.count for foe in foes.values()) > 1:
+        if any(sum(foe.count for foe in scene.foes) > 1 for scene in scenario.scenes):
             found |= {("targeting", way): {"targeting": way} for way in ("focus", "spread")}
     if foes:
         linked = scenario.rules.linked_positions

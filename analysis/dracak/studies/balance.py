@@ -1,25 +1,38 @@
 """Which bonuses bring these classes close to each other across these foes?"""
 
-from collections.abc import Iterable
-from itertools import product
-from typing import Any, NamedTuple, Unpack
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from itertools import permutations, product
+from math import inf
+from typing import Any, NamedTuple, TypeVar, Unpack
 
 from dracak import limits
-from dracak.engine.estimates import Estimate, average
 from dracak.engine.metrics import CHANCES
 from dracak.errors import InputError
 from dracak.scenario.fields import argument, chosen
 from dracak.scenario.loading import Source
 from dracak.scenario.model import Scenario
 from dracak.scenario.policy import LISTED_POLICIES
-from dracak.studies.edits import BONUSES, Changes, campaign_note, for_metrics, metric_named, raised
+from dracak.studies.edits import BONUSES, Changes, raised
+from dracak.studies.figure import Figure, highest, mean
 from dracak.studies.grids import Grid, described, points_of, values_of
-from dracak.studies.lineups import foe_entries, meeting, origin_note, parties, stage, usual_foes, usual_heroes
-from dracak.studies.phrases import gap_said
+from dracak.studies.lineups import (
+    Entry,
+    counted,
+    foe_entries,
+    meeting,
+    origin_remarks,
+    parties,
+    stage,
+    usual_foes,
+    usual_heroes,
+)
 from dracak.studies.runner import Options, Runner, running
-from dracak.studies.study import Study
-from dracak.studies.trials import Trial
+from dracak.studies.scope import asks_about_limits, campaign_remarks, fights_for, metric_named
+from dracak.studies.study import About, Statement, Study, stated
+from dracak.studies.targets import Target
 
+Key = TypeVar("Key")
 USUAL_BONUSES = {"attack": range(-2, 3), "toughness": range(-2, 3), "armour": range(-1, 2)}
 
 
@@ -35,7 +48,9 @@ class Build(NamedTuple):
         return sum(map(abs, self.bonuses.values()))
 
 
-Scored = tuple[Build, Estimate]
+class Scored(NamedTuple):
+    build: Build
+    score: Figure
 
 
 def balance(
@@ -58,6 +73,8 @@ def balance(
     base, metric = stage(scenario), metric_named(metric)
     if not (isinstance(within, int | float) and within > 0):
         raise InputError(f"within: must be a number above 0, like 0.03 for 3 points, not {within!r}")
+    if policy is not None:
+        base.with_policy(policy)  # A mistake in it is refused here, where the whole scenario is known.
     own = None if scenario is None else base
     sides = parties(base, usual_heroes(own) if heroes is None else heroes)
     enemies = foe_entries(base, usual_foes(own) if foes is None else foes)
@@ -69,46 +86,66 @@ def balance(
     points = _points(bonuses or USUAL_BONUSES, len(sides) * len(enemies))
     builds = {}
     for name, side in sides.items():
-        fights = [for_metrics(meeting(base, side, foe), [metric]) for foe in enemies.values()]
+        fights = against_each(base, side, enemies.values(), metric)
         fights = fights if policy is None else [fight.with_policy(policy) for fight in fights]
         tried = [{}, *(point for point in points if name in free and any(point.values()))]
         builds[name] = [build for point in tried if (build := _build(fights, point))]
 
     with running(**options) as runner:
-        scored, trials = _scored(runner, builds, metric)
+        first_trial = len(runner.handed_out)
+        scored = _scored(runner, builds, metric)
         picked = _closest(scored, within)
-        others = ", ".join(
-            f"{name} {gap_said(_spread_under(runner, picked, name, metric), metric)}" for name in LISTED_POLICIES
-        )
+        others = tuple(_spread_under(runner, picked, name, metric) for name in LISTED_POLICIES)
+        trials = runner.handed_out[first_trial:]
     rows = [
         {
             "hero": name,
             "bonuses": ", ".join(f"{what} {amount:+}" for what, amount in build.bonuses.items() if amount) or "none",
-            "before": scored[name][0][1].value,
-            **score._asdict(),
+            **scored[name][0].score.cells("before"),
+            **score.row(),
             "set": described({path.replace("heroes.0.", ""): value for path, value in build.changes.items()}),
-            "policy": build.fights[0].policy_label,
+            "policy": score.policy,
         }
         for name, (build, score) in picked.items()
     ]
-    spread = _spread([score for _, score in picked.values()])
-    widest = max(row["high"] for row in rows) - min(row["low"] for row in rows)
-    gap, goal = gap_said(spread, metric), gap_said(within, metric)
-    if spread > within:
-        answer = f"No bonuses tried bring them within {goal}. The nearest leave {gap} between them in {metric}."
-    else:
-        lead = "These bonuses leave" if any(build.cost for build, _ in picked.values()) else "As they are, there are"
-        answer = f"{lead} {gap} between them in {metric}."
-        answer += " Sampling leaves that too close to call; run more fights." * (widest > within)
-    if metric in CHANCES and not any(0.01 < row["value"] < 0.99 for row in rows):
-        answer += " But these fights are all but settled, so pick foes that tell the heroes apart."
-    notes = (
-        f"Each figure is the mean over {', '.join(enemies)}; a matrix shows each foe.",
-        f"A balance holds for one policy. With these bonuses the spread is about: {others}.",
-        origin_note(own, sides, enemies),
-        campaign_note(base, [metric]),
-    )
-    return Study.of(rows, runner.about("balance", metric, trials, answer, *notes))
+    gap = spread([each.score for each in picked.values()])
+    verdict = Target(metric, -inf, within).verdict(gap)
+    is_changed = any(each.build.cost for each in picked.values())
+    conclusions = [
+        Statement(
+            "already balanced" if verdict == "yes" and not is_changed else f"balance {verdict}",
+            {"gap": gap, "goal": gap.exactly(within)},
+            tuple(dict.fromkeys(row["policy"] for row in rows)),
+        )
+    ]
+    if metric in CHANCES and not any(0.01 < each.score.value < 0.99 for each in picked.values()):
+        conclusions.append(stated("settled fights"))
+    remarks = [
+        stated("mean over", names=tuple(counted(label, foe.get("count", 1)) for label, foe in enemies.items())),
+        stated("balanced for others", by_policy=others),
+        *origin_remarks(own, [*(hero for side in sides.values() for hero in side), *enemies.values()]),
+        *campaign_remarks(base, [metric]),
+    ]
+    return Study.of(rows, About.of("balance", metric, trials, conclusions, remarks))
+
+
+def against_each(base: Scenario, heroes: list[Entry], foes: Iterable[Entry], metric: str) -> list[Scenario]:
+    """The fights that a class is scored by."""
+    return [fight for foe in foes for fight in fights_for(meeting(base, heroes, foe), metric).values()]
+
+
+def scores(runner: Runner, fights: Mapping[Key, list[Scenario]], metric: str) -> dict[Key, Figure]:
+    """The mean over each list of fights."""
+    planned = {(key, place): fight for key, own in fights.items() for place, fight in enumerate(own)}
+    trials = runner.run(planned, keeps_limits=asks_about_limits([metric]))
+    return {key: mean([trials[key, place][metric] for place in range(len(own))]) for key, own in fights.items()}
+
+
+def spread(figures: list[Figure]) -> Figure:
+    """From the lowest to the highest. Its interval allows for any two of them being those."""
+    gaps = [first.less(second) for first, second in permutations(figures, 2)]
+    widest = highest(gaps)
+    return replace(widest, low=max(0, widest.low), high=max(gap.high for gap in gaps)).as_size()
 
 
 def _points(bonuses: Grid, fights: int) -> list[dict[str, int]]:
@@ -130,52 +167,37 @@ def _build(fights: list[Scenario], bonuses: dict[str, int]) -> Build | None:
     return Build(bonuses, changes, [fight.vary(changes) for fight in fights]) if len(changes) == len(steps) else None
 
 
-def _scored(runner: Runner, builds: dict[str, list[Build]], metric: str) -> tuple[dict[str, list[Scored]], list[Trial]]:
-    trials = runner.run(
-        {
-            (name, number, foe): fight
-            for name, own in builds.items()
-            for number, build in enumerate(own)
-            for foe, fight in enumerate(build.fights)
-        }
-    )
-    scored = {
-        name: [
-            (build, average([trials[name, number, foe].figures[metric] for foe in range(len(build.fights))]))
-            for number, build in enumerate(own)
-        ]
-        for name, own in builds.items()
-    }
-    return scored, list(trials.values())
-
-
-def _spread(scores: list[Estimate]) -> float:
-    return max(score.value for score in scores) - min(score.value for score in scores)
+def _scored(runner: Runner, builds: dict[str, list[Build]], metric: str) -> dict[str, list[Scored]]:
+    fights = {(name, number): build.fights for name, own in builds.items() for number, build in enumerate(own)}
+    found = scores(runner, fights, metric)
+    return {name: [Scored(build, found[name, n]) for n, build in enumerate(own)] for name, own in builds.items()}
 
 
 def _closest(scored: dict[str, list[Scored]], within: float) -> dict[str, Scored]:
     """Tries each score as the lowest of a window, in which every class then takes its cheapest build."""
-    floors = sorted({score.value for own in scored.values() for _, score in own})
+    # Two scores that were cut off look alike whatever they really are.
+    scored = {name: [each for each in own if not each.score.is_bound] or own[:1] for name, own in scored.items()}
+    floors = sorted({each.score.value for own in scored.values() for each in own})
     lineups = []
     for floor, fits in product(floors, (True, False)):
-        above = {name: [entry for entry in own if entry[1].value >= floor] for name, own in scored.items()}
+        above = {name: [each for each in own if each.score.value >= floor] for name, own in scored.items()}
         if all(above.values()):
             # Failing a fit, the narrowest window wins, whatever it costs.
-            ceiling = floor + within if fits else max(min(score.value for _, score in own) for own in above.values())
-            inside = {name: [entry for entry in own if entry[1].value <= ceiling] for name, own in above.items()}
+            ceiling = floor + within if fits else max(min(each.score.value for each in own) for own in above.values())
+            inside = {name: [each for each in own if each.score.value <= ceiling] for name, own in above.items()}
             if all(inside.values()):
-                lineups.append({name: min(own, key=lambda e: (e[0].cost, e[1].value)) for name, own in inside.items()})
+                lineups.append(
+                    {name: min(own, key=lambda each: (each.build.cost, each.score.value)) for name, own in inside.items()}
+                )
 
     def merit(lineup: dict[str, Scored]) -> tuple[float, int, float]:
-        spread = _spread([score for _, score in lineup.values()])
-        return round(max(spread, within), 9), sum(build.cost for build, _ in lineup.values()), spread
+        values = [each.score.value for each in lineup.values()]
+        width = max(values) - min(values)
+        return round(max(width, within), 9), sum(each.build.cost for each in lineup.values()), width
 
     return min(lineups, key=merit)
 
 
-def _spread_under(runner: Runner, picked: dict[str, Scored], policy: str, metric: str) -> float:
-    builds = {
-        name: [build._replace(fights=[fight.with_policy(policy) for fight in build.fights])]
-        for name, (build, _) in picked.items()
-    }
-    return _spread([own[0][1] for own in _scored(runner, builds, metric)[0].values()])
+def _spread_under(runner: Runner, picked: dict[str, Scored], policy: str, metric: str) -> Figure:
+    fights = {name: [fight.with_policy(policy) for fight in each.build.fights] for name, each in picked.items()}
+    return spread(list(scores(runner, fights, metric).values()))

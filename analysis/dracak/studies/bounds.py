@@ -5,62 +5,71 @@ from typing import Any, Unpack
 
 from dracak.scenario.loading import Source, load
 from dracak.scenario.model import Scenario
-from dracak.studies.edits import GM_PROFILES, one_fight, under_policies, with_gm
-from dracak.studies.phrases import said
-from dracak.studies.runner import Options, running
-from dracak.studies.study import Study
+from dracak.studies.edits import GM_PROFILES, under_policies, with_gm
+from dracak.studies.figure import ROUNDING, Figure, highest, lowest
+from dracak.studies.runner import Options, Runner, running
+from dracak.studies.scope import Encounter, every_trial, run_by_fight, side_by_side
+from dracak.studies.study import About, Statement, Study, by_fight, stated
+from dracak.studies.trials import Trial
 
 STYLES = ("cruel", "kind")
+WINNING_ALONE = dict.fromkeys(("best_play.aim", "best_play.complication_price", "best_play.harm_price"))
 
 
-def idle_foes_decide(scenario: Scenario) -> bool:
-    """Whether a cruel GM can take a hero out by moves that nobody rolls against."""
-    fighters = sum(foe.count for foe in scenario.first_fight().foes if foe.stance == "fights")
-    foes = sum(foe.count for foe in scenario.first_fight().foes)
-    return fighters > 0 and foes > 1 and scenario.gm_weights()["idle"]["move"] > 0
-
-
-def bounds(scenario: Source, *, policies: Iterable[Any] | None = None, **options: Unpack[Options]) -> Study:
+def bounds(
+    scenario: Source, *, policies: Iterable[Any] | None = None, encounter: Encounter = None, **options: Unpack[Options]
+) -> Study:
     """`win` under a cruel GM, the scenario's own, the shipped profiles and a kind GM, for each policy.
 
     Cruel and kind bound any GM who picks only what the scenario's GM gives a chance above 0.
     """
-    base = one_fight(load(scenario))
     planned: dict[tuple[str, str], Scenario] = {}
-    for policy, played in under_policies(base, policies).items():
+    # With a price or another aim, a cruel or kind GM would play against that, and bound nothing.
+    for policy, played in under_policies(load(scenario).vary(WINNING_ALONE), policies).items():
         planned |= {(policy, style): played.vary({"gm.style": style}) for style in ("cruel", "fair", "kind")}
         planned |= {(policy, profile): with_gm(played, profile) for profile in GM_PROFILES}
+    first, _ = next(iter(planned))
+    conclusions, remarks = {}, {}
     with running(**options) as runner:
-        trials = runner.run(planned)
+        trials = run_by_fight(runner, side_by_side(planned, "win", encounter))
+        for name, own in trials.items():
+            # A profile that stood in for a bound is in the table under its own name.
+            trials[name] = own = {key: trial for key, trial in own.items() if "gm" not in trial.outcome.stand_ins}
+            by_gm = {gm: trial for (policy, gm), trial in own.items() if policy == first}
+            conclusions[name] = [_conclusion(by_gm)._replace(policies=(by_gm["fair"].label(first),))]
+            remarks[name] = _remarks(runner, by_gm) if by_gm.keys() >= set(STYLES) else []
     rows = [
-        {"policy": policy, "gm": gm, **trial.figures["win"]._asdict(), "engine": trial.engine}
-        for (policy, gm), trial in trials.items()
-        if not (trial.stand_in and gm in STYLES)
+        {"policy": trial.label(policy), "gm": gm, **trial["win"].row(), "encounter": name}
+        for name, own in trials.items()
+        for (policy, gm), trial in own.items()
     ]
-    first = rows[0]["policy"]
-    low, high = (trials[first, style].figures["win"] for style in STYLES)
-    notes = []
-    if trials[first, "cruel"].stand_in:
-        answer = f"Too large for bounds. Under {first}, win is from {said(low)} to {said(high)} over the GM profiles."
-    else:
-        answer = f"Under {first}, win is between {said(low)} and {said(high)} whatever the scenario's GM picks."
-        if low.value < 1e-9 < high.value and idle_foes_decide(base):
-            notes.append(
-                "The cruel bound is 0 because idle foes can take a hero out by GM moves, with no roll. "
-                "Set gm.idle = { danger = 2, clash = 1 } to bound a GM who always allows one."
-            )
-        elif high.value - low.value < 1e-9:
-            notes.append("The bounds meet: under this policy no pick of that GM's changes who wins.")
-        profiles = [trials[first, profile].figures["win"] for profile in GM_PROFILES]
-        if any(win.high < low.low - 1e-9 or win.low > high.high + 1e-9 for win in profiles):
-            notes.append("A profile lies outside the bounds: it has other moves, or another story_only, than that GM.")
-    return Study.of(
-        rows,
-        runner.about(
-            "bounds",
-            "win",
-            (trial for (_, gm), trial in trials.items() if not (trial.stand_in and gm in STYLES)),
-            answer,
-            *notes,
-        ),
-    )
+    return Study.of(rows, About.of("bounds", "win", every_trial(trials), by_fight(conclusions), by_fight(remarks)))
+
+
+def _conclusion(by_gm: dict[str, Trial]) -> Statement:
+    if by_gm.keys() >= set(STYLES):
+        return stated("any gm", low=by_gm["cruel"]["win"], high=by_gm["kind"]["win"])
+    wins = [by_gm[profile]["win"] for profile in GM_PROFILES]
+    return stated("gm profiles", low=lowest(wins), high=highest(wins))
+
+
+def without_idle_moves(runner: Runner, cruel: Trial) -> Figure | None:
+    """A cruel bound of 0 again, for a GM who lets heroes roll against every idle foe; None if that is no higher."""
+    idle = cruel.scenario.gm_weights()["idle"]
+    if cruel["win"].high > ROUNDING or not (idle["move"] and idle["danger"] + idle["clash"]):
+        return None
+    again = runner.one(cruel.scenario.vary({"gm.idle.move": 0}))
+    return again["win"] if again["win"].low > ROUNDING and not again.outcome.stand_ins else None
+
+
+def _remarks(runner: Runner, by_gm: dict[str, Trial]) -> list[Statement]:
+    low, high = (by_gm[style]["win"] for style in STYLES)
+    found = []
+    if allowing := without_idle_moves(runner, by_gm["cruel"]):
+        found.append(stated("idle foes", low=allowing))
+    elif high.high - low.low < ROUNDING:
+        found.append(stated("bounds meet"))
+    profiles = [by_gm[profile]["win"] for profile in GM_PROFILES]
+    if any(win.high < low.low - ROUNDING or win.low > high.high + ROUNDING for win in profiles):
+        found.append(stated("profile outside"))
+    return found

@@ -2,21 +2,47 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
-from typing import Any, Unpack
+from typing import Any, NamedTuple, Unpack
 
 from dracak.errors import InputError
-from dracak.rules.cast import numbered
+from dracak.scenario.fights import numbered
 from dracak.scenario.loading import Source, load
 from dracak.scenario.model import Scenario
-from dracak.scenario.policy import POLICY_NAMES
+from dracak.scenario.policy import POLICY_NAMES, Policy
 from dracak.scenario.words import fold
-from dracak.studies.edits import HIGHER_IS_BETTER, campaign_note, for_metrics, metric_named, under_policies
+from dracak.studies.choices import best_play_is_quick
+from dracak.studies.edits import OWN, policy_name, under_policies
+from dracak.studies.figure import HIGHER_IS_BETTER, Figure
 from dracak.studies.grids import Grid, axes_of, described, points_of, sets_a_policy
-from dracak.studies.runner import Options, running
-from dracak.studies.study import Study
-from dracak.studies.trials import Trial, is_tie
+from dracak.studies.runner import Options, Runner, running
+from dracak.studies.scope import (
+    Encounter,
+    asks_about_limits,
+    campaign_remarks,
+    every_trial,
+    metric_named,
+    run_by_fight,
+    side_by_side,
+)
+from dracak.studies.study import About, Statement, Study, by_fight, by_policy, stated
+from dracak.studies.trials import Trial
 
 Variants = Mapping[str, Mapping[str, Any] | Source] | Sequence[Source]
+
+
+class Entrant(NamedTuple):
+    variant: str
+    policy: str
+    """Entrants are ranked against those with the same; it is empty where each plays its own way."""
+
+
+class Placing(NamedTuple):
+    """`gap` is from the leader."""
+
+    entrant: Entrant
+    trial: Trial
+    gap: Figure
+    verdict: str
 
 
 def compare(
@@ -26,6 +52,7 @@ def compare(
     vary: Grid | None = None,
     metric: str = "win",
     policies: Iterable[Any] | None = None,
+    encounter: Encounter = None,
     **options: Unpack[Options],
 ) -> Study:
     """Ranks variants under each of several policies; with no variants, it ranks the policies themselves.
@@ -35,28 +62,33 @@ def compare(
     """
     base, metric = load(scenario), metric_named(metric)
     alternatives = _alternatives(base, variants, vary)
-    changes = [*(vary or ()), *(path for v in _changes(variants) for path in v)]
-    policies = (
-        policies if policies is None or isinstance(policies, str | dict) or callable(policies) else list(policies)
-    )
+    paths = [*(vary or ()), *(path for changes in _changes(variants) for path in changes)]
+    if isinstance(policies, Iterable) and not isinstance(policies, str | dict | Policy):
+        policies = list(policies)
     if not alternatives:
-        planned = {(label, ""): variant for label, variant in under_policies(base, policies, POLICY_NAMES).items()}
-    elif sets_a_policy(changes, policies):
-        planned = {(label, ""): variant for label, variant in alternatives.items()}
+        planned = {Entrant(label, ""): v for label, v in under_policies(base, policies, POLICY_NAMES).items()}
+    elif sets_a_policy(paths, policies):
+        planned = {Entrant(label, ""): variant for label, variant in alternatives.items()}
     else:
-        only_best_play_reads_it = changes and all(fold(path).startswith("best_play") for path in changes)
+        only_best_play_reads_it = paths and all(fold(path).startswith("best_play") for path in paths)
         planned = _crossed(alternatives, policies or ("optimal" if only_best_play_reads_it else None))
-    if len({label for label, _ in planned}) < 2:
+    if len({entrant.variant for entrant in planned}) < 2:
         raise InputError("compare: there is only one variant; give at least two")
-    with running(**options) as runner:
-        trials = runner.run({key: for_metrics(variant, [metric]) for key, variant in planned.items()})
 
-    rows = []
-    for group in dict.fromkeys(policy for _, policy in trials):
-        rows += _ranked({label: trial for (label, policy), trial in trials.items() if policy == group}, group, metric)
-    direction = f"{'Higher' if metric in HIGHER_IS_BETTER else 'Lower'} {metric} counts as better."
-    notes = direction, campaign_note(base, [metric])
-    return Study.of(rows, runner.about("compare", metric, trials.values(), _answer(rows), *notes))
+    keeps_limits = asks_about_limits([metric], paths)
+    with running(**options) as runner:
+        trials = run_by_fight(runner, _fights(planned, metric, encounter), keeps_limits=keeps_limits)
+        placings = {name: _placings(runner, own, metric) for name, own in trials.items()}
+        for name, own in trials.items():
+            if policies is None and (at_best := _at_best_if_unused(own, placings[name])):
+                own |= runner.run(at_best, keeps_limits=keeps_limits)
+                placings[name] = _placings(runner, own, metric)
+
+    rows = [_row(placing, metric) | {"encounter": name} for name, own in placings.items() for placing in own]
+    conclusions = by_fight({name: _conclusions(own) for name, own in placings.items()})
+    direction = stated("higher is better" if metric in HIGHER_IS_BETTER else "lower is better", metric=metric)
+    remarks = [direction, *campaign_remarks(base, [metric])]
+    return Study.of(rows, About.of("compare", metric, every_trial(trials), conclusions, remarks))
 
 
 def _changes(variants: Variants | None) -> list[Mapping[str, Any]]:
@@ -80,47 +112,102 @@ def _alternatives(base: Scenario, variants: Variants | None, vary: Grid | None) 
     return found
 
 
-def _crossed(alternatives: dict[str, Scenario], policies: Any) -> dict[tuple[str, str], Scenario]:
-    same_own = len({variant.policy_label for variant in alternatives.values()}) == 1
+def _crossed(alternatives: dict[str, Scenario], policies: Any) -> dict[Entrant, Scenario]:
+    same_own = len({policy_name(variant) for variant in alternatives.values()}) == 1
     planned = {}
     for label, variant in alternatives.items():
         if policies is None and not same_own:
-            planned[label, "own"] = variant
+            planned[Entrant(label, OWN)] = variant
         for policy, played in under_policies(variant, policies).items():
-            planned[label, policy] = played
-    groups = [policy for _, policy in planned]
-    return {key: played for key, played in planned.items() if groups.count(key[1]) == len(alternatives)}
+            planned[Entrant(label, policy)] = played
+    groups = [entrant.policy for entrant in planned]
+    return {entrant: played for entrant, played in planned.items() if groups.count(entrant.policy) == len(alternatives)}
 
 
-def _ranked(trials: dict[str, Trial], policy: str, metric: str) -> list[dict[str, Any]]:
-    sign = -1 if metric in HIGHER_IS_BETTER else 1
-    order = sorted(trials, key=lambda label: round(sign * trials[label].figures[metric].value, 10))
-    gaps = {label: trials[label].less(trials[order[0]], metric) for label in order}
-    tied = [label for label in order if is_tie(gaps[label])]
-    return [
-        {
-            "variant": label,
-            "policy": policy if policy and not trials[label].stand_in else trials[label].policy,
-            **trials[label].figures[metric]._asdict(),
-            **dict(zip(("difference", "difference_low", "difference_high"), gaps[label], strict=True)),
-            "verdict": "worse" if label not in tied else "tie" if len(tied) > 1 else "best",
-            "engine": trials[label].engine,
-            "group": policy,
+def _fights(planned: dict[Entrant, Scenario], metric: str, encounter: Encounter) -> dict[str, dict[Entrant, Scenario]]:
+    fights = side_by_side(planned, metric, encounter)
+    if all(len(own) == len(planned) for own in fights.values()):
+        return fights
+    # The variants do not hold the same fights, so each fight of each is an entrant of its own.
+    return {
+        "": {
+            entrant._replace(variant=f"{entrant.variant}: {name}"): fight
+            for name, own in fights.items()
+            for entrant, fight in own.items()
         }
-        for label in order
-    ]
+    }
 
 
-def _answer(rows: list[dict[str, Any]]) -> str:
-    leaders: dict[str, list[str]] = {}
-    for row in rows:
-        group = leaders.setdefault(row.pop("group"), [])
-        group += [row["variant"]] * (row["verdict"] != "worse")
-    by_leaders: dict[tuple[str, ...], list[str]] = {}
-    for policy, labels in leaders.items():
-        by_leaders.setdefault(tuple(sorted(labels)), []).append(policy)
-    sentences = []
-    for best, policies in by_leaders.items():
-        lead = f"{best[0]} is best" if len(best) == 1 else f"{', '.join(best[:-1])} and {best[-1]} tie"
-        sentences.append(f"{lead} under {', '.join(policies)}" if policies[0] else lead)
-    return ("It depends on the policy: " if len(sentences) > 1 else "") + "; ".join(sentences) + "."
+def _at_best_if_unused(trials: dict[Entrant, Trial], placings: list[Placing]) -> dict[Entrant, Scenario]:
+    """Where no policy tried uses what differs, best play may."""
+    if any(placing.verdict != "never used" or placing.entrant.policy in ("", "optimal") for placing in placings):
+        return {}
+    at_best = {Entrant(entrant.variant, "optimal"): t.scenario.with_policy("optimal") for entrant, t in trials.items()}
+    return at_best if all(map(best_play_is_quick, at_best.values())) else {}
+
+
+def _placings(runner: Runner, trials: dict[Entrant, Trial], metric: str) -> list[Placing]:
+    placings = []
+    for policy in dict.fromkeys(entrant.policy for entrant in trials):
+        own = {entrant: trial for entrant, trial in trials.items() if entrant.policy == policy}
+        # What was run in place of a variant must not lead in its name.
+        order = sorted(
+            own, key=lambda e: (len(own[e].outcome.stand_ins), -round(own[e][metric].for_the_better().value, 10))
+        )
+        gaps = {entrant: runner.gap(own[entrant], own[order[0]], metric) for entrant in order}
+        verdicts = {entrant: _verdict(gaps[entrant]) for entrant in order[1:]}
+        rivals = set(verdicts.values())
+        level_with = [verdict for verdict in ("undecided", "tie", "never used") if verdict in rivals]
+        verdicts[order[0]] = level_with[0] if level_with else "best" if "worse" in rivals else "not run"
+        placings += [Placing(entrant, own[entrant], gaps[entrant], verdicts[entrant]) for entrant in order]
+    return placings
+
+
+def _verdict(gap: Figure) -> str:
+    if gap.kind == "not run":
+        return "not run"
+    return "never used" if gap.unused else "worse" if gap.is_clear else "tie" if gap.is_tie else "undecided"
+
+
+def _row(placing: Placing, metric: str) -> dict[str, Any]:
+    return {
+        "variant": placing.entrant.variant,
+        "policy": placing.trial.label(placing.entrant.policy),
+        **placing.trial[metric].cells(),
+        **placing.gap.cells("difference"),
+        "verdict": placing.verdict,
+        **placing.trial[metric].row(),
+    }
+
+
+def _leaders(placings: list[Placing]) -> Statement:
+    """Of one policy's placings."""
+    lead = placings[0].verdict
+    level = [placing for placing in placings if placing.verdict not in ("worse", "not run")] or placings
+    return stated(f"compare {lead}", variants=tuple(sorted(placing.entrant.variant for placing in level)))
+
+
+def _conclusions(placings: list[Placing]) -> list[Statement]:
+    groups: dict[str, list[Placing]] = {}
+    for placing in placings:
+        groups.setdefault(placing.entrant.policy, []).append(placing)
+
+    def widest(own: list[Placing]) -> float:
+        return max((abs(placing.gap.value) for placing in own if placing.verdict == "worse"), default=0)
+
+    def label(policy: str, own: list[Placing]) -> str:
+        labels = {placing.trial.label(policy) for placing in own}
+        return policy and (labels.pop() if len(labels) == 1 else "best named")
+
+    # The policy that the variants matter most to comes first.
+    ranked = sorted(groups.items(), key=lambda group: -widest(group[1]))
+    found = by_policy({label(policy, own): _leaders(own) for policy, own in ranked})
+    if len({statement.facts["variants"] for statement in found if statement.what == "compare best"}) > 1:
+        found.insert(0, stated("depends on the policy"))
+    policy, own = ranked[0]
+    if widest(own):
+        last = max((placing for placing in own if placing.verdict == "worse"), key=lambda p: abs(p.gap.value))
+        gap = stated("widest gap", first=own[0].entrant.variant, last=last.entrant.variant, gap=abs(last.gap))
+        found.append(gap._replace(policies=(label(policy, own),) if policy else ()))
+    not_run = [p.entrant.variant for own in groups.values() for p in own if p.verdict == "not run" != own[0].verdict]
+    return found + [stated("compare not run", variants=tuple(dict.fromkeys(not_run)))] * bool(not_run)

@@ -1,59 +1,40 @@
 """The changes that studies make to a scenario."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from math import inf
+from operator import attrgetter
 from typing import Any
 
 from dracak import limits
-from dracak.engine.metrics import METRICS, endings_reported
 from dracak.errors import InputError
-from dracak.rules.cast import Cast
 from dracak.rules.harm import Track
-from dracak.scenario.combatants import Combatant, Hero
-from dracak.scenario.encounters import Campaign
-from dracak.scenario.fields import chosen
+from dracak.scenario.combatants import Combatant, Foe, Hero
+from dracak.scenario.dice import Dice
 from dracak.scenario.house_rules import chapter
 from dracak.scenario.model import Scenario
 from dracak.scenario.paths import locate
-from dracak.scenario.policy import LISTED_POLICIES, Policy
+from dracak.scenario.policy import POLICY_NAMES, Policy
 from dracak.scenario.words import STATS
 
 Changes = dict[str, Any]
 GM_PROFILES = ("gentle", "standard", "harsh")
 CONTRASTING_POLICIES = ("steady", "guarded", "tactician")
-HIGHER_IS_BETTER = ("win", "flawless", "objective", "dealt", "fights_to_out")
 BONUSES = ("attack", *STATS, "weapon", "armour", "toughness")
+OWN = "own"
+_ALLOWED = {
+    "stats": range(-limits.STAT, limits.STAT + 1),
+    "wounds": range(limits.WOUND_BOXES + 1),
+    "endurance": range(1, limits.POINTS + 1),
+    "mag": range(limits.MAG + 1),
+    "footing": range(1, limits.COUNTER + 1),
+}
 
 
-def one_fight(scenario: Scenario) -> Scenario:
-    """The fight that metrics describe, without its campaign."""
-    if not scenario.campaign:
-        return scenario
-    scene = scenario.first_fight().written()
-    return scenario.vary({key: scene.get(key) for key in ("foes", "script", "objective")} | {"campaign": None})
-
-
-def for_metrics(scenario: Scenario, metrics: Iterable[str]) -> Scenario:
-    """With a campaign only if one of the metrics needs it; the default one if the scenario has none."""
-    metrics = set(metrics)
-    if rare := metrics & {"objective", "foiled", "retreated"}:
-        for metric in rare - endings_reported(Cast(scenario, scenario.first_fight())).keys():
-            needs = "retreat = true in [rules]" if metric == "retreated" else "an [objective]"
-            raise InputError.at(scenario.source, [("metric", f"{metric} needs {needs}")])
-    if "fights_to_out" not in metrics:
-        return one_fight(scenario)
-    return scenario if scenario.campaign else scenario.vary({"campaign": {}})
-
-
-def campaign_note(scenario: Scenario, metrics: Iterable[str]) -> str:
-    if scenario.campaign or "fights_to_out" not in metrics:
-        return ""
-    most = Campaign().max_fights
-    return f"The scenario has no [campaign], so the defaults are used: no healing, {most} fights at most."
-
-
-def metric_named(metric: str) -> str:
-    return chosen("metric", metric, METRICS)
+def policy_name(scenario: Scenario) -> str:
+    """The name or function that every hero plays by, or else OWN."""
+    label = scenario.policy_label
+    functions = {scenario.policy_for(hero).function for hero in scenario.heroes}
+    return label if label in POLICY_NAMES or (len(functions) == 1 and None not in functions) else OWN
 
 
 def gm_profile(scenario: Scenario, profile: str) -> Changes:
@@ -75,7 +56,7 @@ def under_policies(
 ) -> dict[str, Scenario]:
     """By label. Unless `policies` are given: the scenario's own, and then `others`."""
     if policies is None:
-        own = scenario.policy_label if scenario.policy_label in (*LISTED_POLICIES, "random", "optimal") else "own"
+        own = policy_name(scenario)
         return {own: scenario} | {name: scenario.with_policy(name) for name in others if name != own}
     labelled: dict[str, Scenario] = {}
     for policy in [policies] if isinstance(policies, str | dict | Policy) or callable(policies) else policies:
@@ -91,29 +72,30 @@ def hero_number(scenario: Scenario, hero: int | str) -> int:
     return int(locate(scenario.written(), f"heroes.{hero}", scenario.source)[0][1])
 
 
-def main_stat(scenario: Scenario, hero: Hero) -> str:
-    """The hero's attack stat, or where there is nobody to attack, the stat of the first danger."""
-    scene = scenario.first_fight()
-    return hero.attack_stat if scene.foes else next(entry.danger.stat for entry in scene.script if entry.danger)
+def main_stat(scenario: Scenario) -> str:
+    """For `raised`: the hero's attack, or where there is nobody to attack, the stat of the first danger."""
+    if foes_by_place(scenario):
+        return "attack"
+    return next(entry.danger.stat for scene in scenario.scenes for entry in scene.script if entry.danger)
+
+
+def as_written(weapon: Dice) -> int | str:
+    return str(weapon) if weapon.count else weapon.bonus
 
 
 def raised(place: str, combatant: Combatant, what: str, amount: int) -> Changes | None:
-    """The change that adds to one of BONUSES; None if that would take it below what is possible."""
+    """The change that adds to one of BONUSES, or to another number; None if that would pass a limit."""
     if what == "attack":
         pooled = getattr(combatant, "mag", None) is not None and getattr(combatant, "attack_stat", "") == "MAG"
         what = "mag" if pooled else getattr(combatant, "attack_stat", what)
     if what == "weapon":
-        weapon = replace(combatant.weapon, bonus=combatant.weapon.bonus + amount)
-        return {f"{place}.weapon": str(weapon) if weapon.count else weapon.bonus} if weapon.highest >= 0 else None
-    if what in STATS:
-        return {f"{place}.stats.{what}": getattr(getattr(combatant, "stats", None), what) + amount}
-    if what == "toughness" and combatant.wounds:
-        key, value, allowed = "wounds.light", combatant.wounds.light + amount, range(limits.WOUND_BOXES + 1)
-    elif what == "toughness":
-        key, value, allowed = "endurance", (combatant.endurance or 0) + amount, range(1, limits.POINTS + 1)
-    else:
-        key, value = what, getattr(combatant, what) + amount
-        allowed = range(1 + (limits.MAG if what == "mag" else limits.POINTS))
+        weapon = combatant.weapon.plus(amount)
+        return None if weapon is None else {f"{place}.weapon": as_written(weapon)}
+    key = f"stats.{what}" if what in STATS else what
+    if what == "toughness":
+        key = "wounds.light" if combatant.wounds else "endurance"
+    value = attrgetter(key)(combatant) + amount
+    allowed = _ALLOWED.get(key.partition(".")[0], range(limits.POINTS + 1))
     return {f"{place}.{key}": value} if value in allowed else None
 
 
@@ -122,54 +104,72 @@ def all_raised(by_place: Mapping[str, Combatant], what: str, amount: int) -> Cha
     return {path: value for step in steps for path, value in step.items()}
 
 
+def most_toughening(scenario: Scenario) -> float:
+    """The largest factor for `toughened` that keeps every foe, and all of them together, within the limits."""
+    foes = foes_by_place(scenario).values()
+    boxes = max((max(foe.wounds.light, foe.wounds.heavy) for foe in foes if foe.wounds), default=0)
+    pools = sum((foe.endurance or 0) * foe.horde for foe in foes)
+    return min(limits.WOUND_BOXES / boxes if boxes else inf, limits.POINTS / pools if pools else inf)
+
+
 def toughened(scenario: Scenario, factor: float) -> Changes:
-    """Every foe's endurance, or each grade of its wound boxes, times `factor`."""
+    """Every foe's endurance, or each grade of its wound boxes, times a `factor` of at most `most_toughening`."""
     changes: Changes = {}
     for place, foe in foes_by_place(scenario).items():
         if foe.wounds:
-            boxes = foe.wounds.model_dump().items()
-            changes[f"{place}.wounds"] = {key: min(limits.WOUND_BOXES, int(n * factor + 0.5)) for key, n in boxes}
+            changes |= {f"{place}.wounds.{grade}": int(boxes * factor + 0.5) for grade, boxes in foe.wounds}
         else:
-            changes[f"{place}.endurance"] = min(limits.POINTS, max(1, int((foe.endurance or 0) * factor + 0.5)))
+            changes[f"{place}.endurance"] = max(1, int((foe.endurance or 0) * factor + 0.5))
     return changes
 
 
-def foes_by_place(scenario: Scenario) -> dict[str, Any]:
+def foes_by_place(scenario: Scenario) -> dict[str, Foe]:
     places = ["foes", *(f"campaign.encounters.{number}.foes" for number in range(len(scenario.scenes) - 1))]
     scenes = zip(places, scenario.scenes, strict=True)
     return {f"{place}.{number}": foe for place, scene in scenes for number, foe in enumerate(scene.foes)}
 
 
-def heroes_by_place(scenario: Scenario) -> dict[str, Combatant]:
+def heroes_by_place(scenario: Scenario) -> dict[str, Hero]:
     return {f"heroes.{number}": hero for number, hero in enumerate(scenario.heroes)}
 
 
 def combatants_by_place(scenario: Scenario) -> dict[str, Combatant]:
-    return heroes_by_place(scenario) | foes_by_place(scenario)
+    return {**heroes_by_place(scenario), **foes_by_place(scenario)}
 
 
-def on_the_other_track(scenario: Scenario) -> Changes:
-    """Wound boxes as a pool of the same points, and a pool as boxes that hold about as many."""
+def capacity(combatant: Combatant) -> int:
+    """The harm that takes one member out."""
+    return Track(combatant).member.capacity
+
+
+def on_the_other_track(scenario: Scenario) -> Changes | None:
+    """Wound boxes as a pool of the same points, and a pool as boxes that hold as many; None if none could."""
     changes: Changes = {}
     for place, combatant in combatants_by_place(scenario).items():
-        capacity = Track(combatant).member.capacity
+        points = capacity(combatant)
         if combatant.wounds:
-            changes[f"{place}.endurance"] = capacity
+            changes[f"{place}.endurance"] = points
+        elif points // 3 < limits.WOUND_BOXES:
+            changes[f"{place}.wounds"] = {"light": points - 1 - 2 * (points // 3), "heavy": points // 3}
         else:
-            heavy = min(limits.WOUND_BOXES, capacity // 3)
-            light = min(limits.WOUND_BOXES, capacity - 1 - 2 * heavy)
-            changes[f"{place}.wounds"] = {"light": light, "heavy": heavy}
+            return None
     return changes
 
 
 def advantage_dice(scenario: Scenario, hero: int) -> Changes | None:
     """One more die, and the lowest dropped."""
-    dice = scenario.rules_for(scenario.heroes[hero]).dice
-    if dice.keep < 0 or dice.count >= limits.KEEP_DICE or dice.sides > limits.KEEP_SIDES:
-        return None
-    return {f"heroes.{hero}.rules.dice": str(replace(dice, count=dice.count + 1, keep=dice.keep or dice.count))}
+    dice = scenario.rules_for(scenario.heroes[hero]).dice.with_advantage()
+    return None if dice is None else {f"heroes.{hero}.rules.dice": str(dice)}
 
 
-def recast(scenario: Scenario, changes: Changes) -> Scenario:
-    """With other heroes, so without the turn order, which names the old ones."""
-    return scenario.vary({"turn_order": None} | changes)
+def only_harming(policy: Policy) -> Any:
+    """A policy that picks as this one does, but whose intent is always harm."""
+    harming = {"intents": ["harm"]}
+    if callable(function := policy.function):
+
+        def answer(seen: Any) -> Any:
+            lists = function(seen)
+            return {"base": lists} | harming if isinstance(lists, str) else dict(lists) | harming
+
+        return policy.written() | {"function": answer}
+    return policy.written() | harming | {"when": [when.written() | harming for when in policy.when]}

@@ -5,18 +5,19 @@ from itertools import product
 from typing import Any
 
 from dracak import limits
-from dracak.engine.answers import solve
+from dracak.engine.questions import Turnout, first_exchange
 from dracak.errors import InputError
 from dracak.rules.events import MOVES
-from dracak.rules.rolls import band_chances
+from dracak.rules.tactics import plays_best
+from dracak.scenario.combatants import Hero
 from dracak.scenario.fields import argument, chosen
 from dracak.scenario.house_rules import CORE_BANDS
 from dracak.scenario.loading import Source, load
 from dracak.scenario.model import Scenario
 from dracak.scenario.policy import NAMED_POLICIES
-from dracak.studies.edits import recast, under_policies
+from dracak.studies.edits import only_harming, under_policies
 from dracak.studies.grids import values_of
-from dracak.studies.study import About, Study
+from dracak.studies.study import About, Study, stated
 
 _PLAIN = {
     "heroes": [{"name": "hero", "weapon": 2, "endurance": 9}],
@@ -40,23 +41,44 @@ def exchange(
     base = load(_PLAIN if scenario is None else scenario)
     wanted = [chosen("move", move, MOVES) for move in ([moves] if isinstance(moves, str) else moves or MOVES)]
     levels = [argument("stat", stat, -limits.STAT, limits.STAT) for stat in values_of("stat", stats, "")]
-    rules = base.rules_for(base.heroes[0])
+    played = under_policies(base, NAMED_POLICIES if policies is None else policies)
+    if any(map(plays_best, played.values())):
+        raise InputError("policy: best play needs a whole fight to aim at; use dracak plan")
+    bands = (*CORE_BANDS, *base.rules_for(base.heroes[0]).bands)
     rows = []
-    for move in wanted:
-        played = under_policies(_alone(base, move), NAMED_POLICIES if policies is None else policies)
-        if "optimal" in played:
-            raise InputError("policy: best play needs a whole fight to aim at; use dracak plan")
-        for (policy, variant), level in product(played.items(), levels):
-            result = solve(variant.vary({"heroes.0.stats.SIL": level}))
-            bands = dict.fromkeys((*CORE_BANDS, *rules.bands), 0.0) | band_chances(rules, level)
-            means = {name: result[name].value for name in ("dealt", "taken", "complications")}
-            rows.append({"move": move, "policy": policy, "stat": level, **bands, **means})
-    hero, foe = variant.heroes[0], _opponent(base)
-    gear = (
-        f"The hero has weapon {hero.weapon} and armour {hero.armour}; "
-        f"the foe has {foe['weapon']} and {foe.get('armour', 0)}."
+    for move, (policy, variant), level in product(wanted, played.items(), levels):
+        turnouts = first_exchange(_alone(variant, move, level))
+        rows.append(
+            {"move": move, "policy": policy, "stat": level}
+            | band_chances(turnouts, bands)
+            | {
+                "dealt": sum(each.chance * each.dealt for each in turnouts),
+                "taken": sum(each.chance * each.taken for each in turnouts),
+                "complications": sum(each.chance * len(each.event.complications) for each in turnouts),
+            }
+        )
+    hero, foe = base.heroes[0], _opponent(base)
+    gear = stated(
+        "gear",
+        hero=hero.name,
+        weapon=hero.weapon,
+        armour=hero.armour,
+        foe=foe["name"],
+        foe_weapon=foe["weapon"],
+        foe_armour=foe.get("armour", 0),
     )
-    return Study.of(rows, About("exchange", "dealt", "", (gear, "All figures are exact."), (*CORE_BANDS, *rules.bands)))
+    return Study.of(rows, About("exchange", "dealt", (), (gear, stated("exact")), bands))
+
+
+def band_chances(turnouts: list[Turnout], bands: Iterable[str]) -> dict[str, float]:
+    return {band: sum(each.chance for each in turnouts if each.event.story.band == band) for band in bands}
+
+
+def first_attack(fight: Scenario, hero: Hero, foe: dict[str, Any], policy: Any = None) -> list[Turnout]:
+    """Every way that a hero's plain attack on one foe can go, with no script or objective to come between."""
+    attacker = hero.written() | {"count": 1, "policy": policy or only_harming(fight.policy_for(hero))}
+    stage = dict.fromkeys(("script", "objective", "campaign", "gm.style"))
+    return first_exchange(fight.derived().vary(stage | {"heroes": [attacker], "foes": [foe | {"count": 1}]}))
 
 
 def _opponent(scenario: Scenario) -> dict[str, Any]:
@@ -67,24 +89,13 @@ def _opponent(scenario: Scenario) -> dict[str, Any]:
     return {"name": "danger", "weapon": danger["harm"]} | {key: danger[key] for key in danger if key in _GEAR}
 
 
-def _alone(scenario: Scenario, move: str) -> Scenario:
-    hero = {key: value for key, value in scenario.heroes[0].written().items() if key in _GEAR}
-    foe = _opponent(scenario)
-    # With nowhere to climb or be pushed, every policy's intent is harm. Who falls changes no tally.
-    danger = {"harm": foe["weapon"], "stat": "SIL"} | {
-        key: foe[key] for key in ("piercing", "fixed_grade") if key in foe
-    }
-    return recast(
-        scenario,
-        {
-            "heroes": [hero | {"endurance": 1, "best_position": "even"}],
-            "foes": []
-            if move == "navzdory"
-            else [foe | {"endurance": 1, "worst_position": "even", "opponents": int(move == "ztec")}],
-            "script": [{"danger": danger}] if move == "navzdory" else None,
-            "max_exchanges": 1,
-            "policy": "steady",
-            "gm.style": None,
-            **dict.fromkeys(("objective", "campaign", "rules.retreat", "rules.levelling")),
-        },
-    )
+def _alone(scenario: Scenario, move: str, level: int) -> Scenario:
+    first, foe = scenario.heroes[0], _opponent(scenario)
+    hero = {key: value for key, value in first.written().items() if key in _GEAR}
+    hero |= {"stats": {"SIL": level}, "endurance": 1, "policy": only_harming(scenario.policy_for(first))}
+    danger = {"harm": foe["weapon"], "stat": "SIL"} | {k: foe[k] for k in ("piercing", "fixed_grade") if k in foe}
+    # Who falls changes no tally.
+    changes = dict.fromkeys(("script", "objective", "campaign", "gm.style")) | {"heroes": [hero]}
+    if move == "navzdory":
+        return scenario.derived().vary(changes | {"foes": [], "script": [{"danger": danger}]})
+    return scenario.derived().vary(changes | {"foes": [foe | {"endurance": 1, "opponents": int(move == "ztec")}]})

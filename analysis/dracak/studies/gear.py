@@ -1,28 +1,49 @@
-"""The cliffs of weapon against armour."""
+"""The cliffs of weapon against armour, read from one ZTEČ as the engine plays it."""
 
-from dracak.rules.harm import Track, strength
-from dracak.scenario.combatants import Combatant, Foe
-from dracak.scenario.house_rules import Rules
+from collections.abc import Callable
+from typing import NamedTuple
 
+from dracak.engine.questions import Turnout
+from dracak.scenario.combatants import Foe, Hero
+from dracak.scenario.model import Scenario
+from dracak.studies.exchange import first_attack
 
-def plain_hit(attacker: Combatant, target: Combatant, roll: int, adjustment: int = 0) -> int:
-    return int(strength(attacker, target, roll, adjustment))
-
-
-def is_immune(attacker: Combatant, target: Combatant) -> bool:
-    """To a hit that nothing has made stronger, whatever the weapon rolls."""
-    return not plain_hit(attacker, target, attacker.weapon.highest)
+ONE_BLOW = 0.5
+_PLAIN = {"intents": ["harm"], "options": ["clean"], "spend": 0}
 
 
-def falls_on_a_miss(hero: Combatant, foe: Foe, rules: Rules) -> float:
-    """The chance that the hit which a missed ZTEČ still deals takes out an unhurt foe."""
-    effects = [effect for row, effect in rules.moves["ztec"].items() if row in ("always", "miss") and not effect.remove]
-    if not any(effect.deal for effect in effects):
-        return 0.0
-    track, adjustment = Track(foe, foe.horde), sum(effect.dealt for effect in effects)
-    out = track.landing()[1]
-    return sum(
-        chance
-        for roll, chance in hero.weapon.chances().items()
-        if out[min(track.member.hardest, plain_hit(hero, foe, roll, adjustment))]
+class Clash(NamedTuple):
+    """A *plain* hit is that of a weak hit with no risk taken. A share is None where it cannot come up."""
+
+    stopped_by_foe: float | None
+    """The share of the hero's plain hits that do nothing."""
+    stopped_by_hero: float | None
+    falls_on_a_miss: float | None
+    """The chance that the foe is out after a missed ZTEČ."""
+
+
+def clash(fight: Scenario, hero: Hero, foe: Foe) -> Clash:
+    """Between the two of them, unhurt and as near to even ground as they can be."""
+    on_even_ground = foe.written() | {"position": None}
+    turnouts = first_attack(fight, hero.model_copy(update={"position": None}), on_even_ground, _PLAIN)
+    rolled = [each for each in turnouts if each.event.story.move == "ztec"]
+    weak = [each for each in rolled if each.event.story.band == "weak"]
+    missed = [each for each in rolled if each.event.story.band == "miss"]
+    return Clash(
+        _share([each for each in weak if each.event.dealt is not None], lambda each: not each.dealt),
+        _share([each for each in weak if each.event.taken is not None], lambda each: not each.taken),
+        _share(missed, lambda each: each.foe_is_out),
     )
+
+
+def _share(turnouts: list[Turnout], counts: Callable[[Turnout], bool]) -> float | None:
+    whole = sum(each.chance for each in turnouts)
+    return round(sum(each.chance for each in turnouts if counts(each)) / whole, 12) if whole else None
+
+
+def is_immune(stopped: float | None) -> bool:
+    return stopped == 1
+
+
+def is_one_blow(falls_on_a_miss: float | None) -> bool:
+    return (falls_on_a_miss or 0) >= ONE_BLOW

@@ -128,7 +128,7 @@ def shown(value: Any) -> Any:
 
 
 def described(changes: Mapping[str, Any]) -> str:
-    return " ".join(f"{path}={_typed(value)}" for path, value in changes.items())
+    return " ".join(f"{path}={typed(value)}" for path, value in changes.items())
 
 
 def as_arguments(changes: Mapping[str, Any]) -> str:
@@ -143,7 +143,7 @@ def quoted(argument: str) -> str:
     return shlex.quote(argument) if re.search(r'["$`!\\]', argument) else f'"{argument}"'
 
 
-def _typed(value: Any) -> str:
+def typed(value: Any) -> str:
     if isinstance(value, Mapping):
         return "{" + ",".join(f"{key}={_nested(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list | tuple):
@@ -154,4 +154,4 @@ def _typed(value: Any) -> str:
 def _nested(value: Any) -> str:
     if isinstance(value, str) and "'" not in value:
         return f"'{value}'"
-    return json.dumps(value, ensure_ascii=False) if isinstance(value, str | bool) else _typed(value)
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, str | bool) else typed(value)

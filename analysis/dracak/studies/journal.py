@@ -10,7 +10,7 @@ from platformdirs import user_cache_path
 
 from dracak.engine.estimates import Estimate
 from dracak.engine.results import Versions
-from dracak.studies.trials import Trial
+from dracak.studies.trials import Outcome
 
 _WORTH_KEEPING_SECONDS = 0.5
 
@@ -24,7 +24,7 @@ class Journal:
         self._unwritten: list[str] = []
         self._written_at = time.monotonic()
         self.seed: int | None = None
-        self.trials: dict[str, Trial] = {}
+        self.outcomes: dict[str, Outcome] = {}
         with suppress(OSError, ValueError):
             for line in self._path.read_text(encoding="utf-8").splitlines():
                 self._recall(line)
@@ -33,15 +33,17 @@ class Journal:
         with suppress(ValueError, TypeError, AttributeError):
             seed, key, (figures, *rest) = json.loads(line)
             if self.seed in (None, seed):
-                self.trials[key] = Trial({name: Estimate(*value) for name, value in figures.items()}, *rest)
+                self.outcomes[key] = Outcome({name: Estimate(*value) for name, value in figures.items()}, *rest)
                 self.seed = seed
 
-    def add(self, seed: int, key: str, trial: Trial) -> None:
-        self._unwritten.append(f"\n{json.dumps([seed, key, trial])}")
+    def add(self, seed: int, key: str, outcome: Outcome) -> None:
+        self._unwritten.append(f"\n{json.dumps([seed, key, outcome])}")
         if time.monotonic() - self._written_at > _WORTH_KEEPING_SECONDS:
             self.flush()
 
     def flush(self) -> None:
+        if not self._unwritten:
+            return
         # A study is still right where the cache cannot be written; it only cannot resume.
         with suppress(OSError):
             self._path.parent.mkdir(parents=True, exist_ok=True)

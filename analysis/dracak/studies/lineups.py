@@ -1,18 +1,21 @@
 """Heroes, parties and foes named for a study: from the scenario, a preset, a file or plain data."""
 
 from collections.abc import Iterable, Mapping
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from dracak.errors import InputError
-from dracak.rules.cast import numbered
 from dracak.scenario.fields import Table
+from dracak.scenario.fights import numbered
 from dracak.scenario.includes import resolve_includes
 from dracak.scenario.loading import Source, load
 from dracak.scenario.model import Scenario
 from dracak.scenario.presets import preset_names
 from dracak.scenario.words import fold
-from dracak.studies.edits import recast
+from dracak.studies.edits import foes_by_place
+from dracak.studies.grids import described
+from dracak.studies.study import Statement, stated
 
 Entry = dict[str, Any]
 
@@ -26,7 +29,7 @@ def _entry(base: Scenario, side: str, given: Any) -> Entry:
     if isinstance(given, Table):
         return given.written()
     if isinstance(given, str):
-        own = base.heroes if side == "heroes" else base.first_fight().foes
+        own = base.heroes if side == "heroes" else foes_by_place(base).values()
         if named := [entry for entry in own if fold(entry.name) == fold(given)]:
             return named[0].written()
     entry = resolve_includes({side: [given if isinstance(given, Mapping) else str(given)]}, Path(), "")[side][0]
@@ -42,59 +45,74 @@ _NOBODY = {"name": "-", "weapon": 0, "endurance": 1}
 
 def parties(base: Scenario, given: Iterable[Any]) -> dict[str, list[Entry]]:
     """By label. A party is a list of heroes, or their names joined by +."""
+    typed = [given] if isinstance(given, str) else list(given)
     found = []
-    for party in [given] if isinstance(given, str) else given:
+    for party in typed:
         is_own = isinstance(party, str) and any(fold(hero.name) == fold(party) for hero in base.heroes)
         members = party.split("+") if isinstance(party, str) and not is_own else party
-        found.append(
-            [_entry(base, "heroes", hero) for hero in (members if isinstance(members, list | tuple) else [party])]
-        )
-    return _labelled("heroes", [" + ".join(hero["name"] for hero in party) for party in found], found)
+        members = members if isinstance(members, list | tuple) else [party]
+        found.append([_entry(base, "heroes", hero) for hero in members])
+    return dict(zip(_labels("heroes", typed, found), found, strict=True))
 
 
 def foe_entries(base: Scenario, given: Iterable[Any]) -> dict[str, Entry]:
-    found = [_entry(base, "foes", foe) for foe in ([given] if isinstance(given, str) else given)]
-    return _labelled("foes", [foe["name"] for foe in found], found)
+    typed = [given] if isinstance(given, str) else list(given)
+    found = [_entry(base, "foes", foe) for foe in typed]
+    return dict(zip(_labels("foes", typed, [[foe] for foe in found]), found, strict=True))
 
 
-def _labelled(side: str, labels: list[str], found: list[Any]) -> dict[str, Any]:
+def _labels(side: str, typed: list[Any], found: list[list[Entry]]) -> list[str]:
+    """Their names. Where those are the same, with the file that each came from, or else with what differs."""
     if not found:
         raise InputError(f"{side}: there are none to try; name some, as with --hero valecnik --foe orc")
-    return dict(zip(numbered(labels), found, strict=True))
+    names = [" + ".join(entry["name"] for entry in entries) for entries in found]
+    labels = []
+    for name, given, entries in zip(names, typed, found, strict=True):
+        namesakes = [others for other, others in zip(names, found, strict=True) if other == name and others != entries]
+        labels.append(f"{name} ({_file_names(given) or _differing(entries, namesakes)})" if namesakes else name)
+    return numbered(labels)
+
+
+def _file_names(given: Any) -> str:
+    members = given.split("+") if isinstance(given, str) else given if isinstance(given, list | tuple) else [given]
+    if not all(isinstance(member, str | PathLike) for member in members):
+        return ""
+    return " + ".join(str(member).strip().removesuffix(".toml") for member in members)
+
+
+def _differing(entries: list[Entry], namesakes: list[list[Entry]]) -> str:
+    parts = []
+    for entry, *others in zip(entries, *namesakes, strict=False):
+        keys = dict.fromkeys(key for each in (entry, *others) for key in each if key in entry)
+        parts.append(described({key: entry[key] for key in keys if any(o.get(key) != entry[key] for o in others)}))
+    return " + ".join(filter(None, parts)) or "–"
 
 
 def usual_heroes(scenario: Scenario | None) -> list[Any]:
-    return list(scenario.heroes) if scenario else list(preset_names("heroes"))
+    """Each alone."""
+    return [hero.written() | {"count": 1} for hero in scenario.heroes] if scenario else list(preset_names("heroes"))
 
 
 def usual_foes(scenario: Scenario | None) -> list[Any]:
-    return list(scenario.first_fight().foes) if scenario else list(preset_names("foes"))
-
-
-def origin_note(scenario: Scenario | None, sides: dict[str, list[Entry]], enemies: dict[str, Entry]) -> str:
+    """Of every encounter, each once."""
     if scenario is None:
-        return "Presets are illustrative; only the ranger's gear is the game's."
-    own = [combatant.written() for combatant in (*scenario.heroes, *scenario.first_fight().foes)]
-    entries = (*(hero for side in sides.values() for hero in side), *enemies.values())
-    others = ", ".join(dict.fromkeys(entry["name"] for entry in entries if entry not in own))
-    return others and f"Taken from presets or files, and not from the scenario or its --set: {others}."
+        return list(preset_names("foes"))
+    return list({repr(foe): foe for foe in foes_by_place(scenario).values()}.values())
+
+
+def counted(label: str, count: int) -> str:
+    return f"{count}× {label}" if count > 1 else label
+
+
+def origin_remarks(scenario: Scenario | None, entries: Iterable[Entry]) -> list[Statement]:
+    if scenario is None:
+        return [stated("illustrative")]
+    own = [each.written() | {"count": 1} for each in (*scenario.heroes, *foes_by_place(scenario).values())]
+    others = tuple(dict.fromkeys(entry["name"] for entry in entries if entry | {"count": 1} not in own))
+    return [stated("from elsewhere", names=others)] * bool(others)
 
 
 def meeting(base: Scenario, heroes: list[Entry], foe: Entry, count: int | None = None) -> Scenario:
-    names = {fold(hero["name"]) for hero in heroes}
-    changes = {
-        "heroes": [
-            hero | ({"policy": _without_strangers(hero["policy"], names)} if hero.get("policy") else {})
-            for hero in heroes
-        ],
-        "policy": _without_strangers(base.policy.written(), names),
-        "foes": [foe | ({"count": count} if count else {})],
-        "campaign.encounters": None,
-    }
-    return recast(base, changes)
-
-
-def _without_strangers(policy: Entry, names: set[str]) -> Entry:
-    """A preferred ally who is not in this party is no preference."""
-    kept = {key: value for key, value in policy.items() if key != "ally" or fold(value or "") in names}
-    return kept | ({"when": [_without_strangers(when, names) for when in kept["when"]]} if "when" in kept else {})
+    """These heroes against this foe, under the rules, GM and script of `base`."""
+    changes = {"heroes": heroes, "foes": [foe | ({"count": count} if count else {})], "title": None}
+    return base.derived().vary(changes | {"campaign.encounters": None})

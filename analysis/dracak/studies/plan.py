@@ -1,33 +1,36 @@
 """What does best play do, and how much does each named policy lose against it?"""
 
+from dataclasses import replace
 from typing import Unpack
+
+import pandas as pd
 
 from dracak.engine.answers import solve
 from dracak.scenario.loading import Source, load
 from dracak.scenario.policy import NAMED_POLICIES
-from dracak.studies.choices import at_best
+from dracak.studies.choices import aim_remarks
 from dracak.studies.edits import under_policies
-from dracak.studies.phrases import said
 from dracak.studies.runner import Options, running
-from dracak.studies.study import Study
+from dracak.studies.scope import Encounter, fights_for
+from dracak.studies.study import About, Study, by_fight, stated
 
 
-def plan(scenario: Source, **options: Unpack[Options]) -> Study:
+def plan(scenario: Source, *, encounter: Encounter = None, **options: Unpack[Options]) -> Study:
     """The picks of `optimal` in each situation that it reaches, the most often met first.
 
     Its aim, prices and forbidden choices are the scenario's [best_play]. `compare` has the policies as a table.
     """
-    best = at_best(load(scenario))
-    result = solve(best)
-    options["engine"] = "solve"
+    best = load(scenario).with_policy("optimal")
+    tables, conclusions, remarks, ran = [], {}, {}, []
     with running(**options) as runner:
-        trials = runner.run(under_policies(best, NAMED_POLICIES))
-    win, hero_out = result["win"], result["hero_out"]
-    gaps = sorted((round(win.value - trial.figures["win"].value, 9) + 0.0, name) for name, trial in trials.items())
-    answer = (
-        f"Best play (aim: {best.best_play.aim}) wins {said(win)}, and a hero goes out in {said(hero_out)} of fights."
-    )
-    losses = "What each named policy loses against it, in points of win: " + ", ".join(
-        f"{name} {100 * gap:.1f}" for gap, name in gaps
-    )
-    return Study.of(result.plan, runner.about("plan", "win", trials.values(), answer, f"{losses}."))
+        for name, fight in fights_for(best, "win", encounter).items():
+            trials = runner.run(under_policies(fight, ("optimal", *NAMED_POLICIES)), engine="solve")
+            at_best, *named = trials.values()
+            limit = at_best.outcome.raised.get("max_exchanges", fight.max_exchanges)
+            tables.append(solve(fight.vary({"max_exchanges": limit})).plan.assign(encounter=name))
+            losses = [replace(runner.gap(at_best, other, "win"), policy=other.label()).as_size() for other in named]
+            conclusions[name] = [stated("plan", win=at_best["win"], hero_out=at_best["hero_out"])]
+            remarks[name] = [stated("regrets", by_policy=tuple(sorted(losses, key=lambda lost: lost.value)))]
+            ran += trials.values()
+    about = About.of("plan", "win", ran, by_fight(conclusions), [*by_fight(remarks), *aim_remarks(best)])
+    return Study.of(pd.concat(tables, ignore_index=True).fillna(""), about)

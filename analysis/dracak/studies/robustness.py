@@ -1,24 +1,36 @@
 """Does this conclusion survive our assumptions?"""
 
-from collections.abc import Mapping
-from typing import Any, Unpack
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from math import inf
+from typing import Any, NamedTuple, Unpack
 
-import pandas as pd
-
-from dracak.engine.estimates import Estimate
+from dracak.errors import InputError
 from dracak.scenario.loading import Source, load
 from dracak.scenario.model import Scenario
-from dracak.studies.assumptions import Alternatives, alternatives
-from dracak.studies.bounds import STYLES
-from dracak.studies.edits import campaign_note, for_metrics, metric_named
-from dracak.studies.phrases import gap_said
-from dracak.studies.runner import Options, running
-from dracak.studies.study import Study
+from dracak.scenario.policy import LISTED_POLICIES
+from dracak.studies.assumptions import Alternatives
+from dracak.studies.bounds import STYLES, WINNING_ALONE
+from dracak.studies.differences import never_used
+from dracak.studies.edits import policy_name
+from dracak.studies.figure import ROUNDING, Figure, highest, lowest
+from dracak.studies.findings.examining import attempts, variants_of
+from dracak.studies.findings.records import Attempt, Claim, Finding, Measure, at_least, at_most
+from dracak.studies.runner import Options, Runner, running
+from dracak.studies.scope import Encounter, asks_about_limits, campaign_remarks, metric_named, side_by_side
+from dracak.studies.study import About, Statement, Study, by_fight, stated
 from dracak.studies.targets import Target
-from dracak.studies.trials import is_tie
 
-AS_WRITTEN = ("as written", "")
+AS_WRITTEN = "as written"
 GM_BOUNDS = "gm bounds"
+_ANYTHING = Target("", -inf, inf)
+_ABOVE_ZERO, _BELOW_ZERO = at_least(10 * ROUNDING), at_most(-10 * ROUNDING)
+
+
+class Question(NamedTuple):
+    metric: str
+    target: Target | None = None
+    with_bounds: bool = False
 
 
 def robustness(
@@ -29,6 +41,7 @@ def robustness(
     target: str | None = None,
     metric: str = "win",
     with_bounds: bool = True,
+    encounter: Encounter = None,
     **options: Unpack[Options],
 ) -> Study:
     """Runs a conclusion again under each assumption in turn, and ranks them by `swing`: how far they move it.
@@ -37,78 +50,144 @@ def robustness(
     the scenario less the baseline `against`. `holds` says whether the target is met, or the sign kept.
     """
     wanted = Target.parse(target) if target else None
-    metric = wanted.metric if wanted else metric_named(metric)
-    loaded = load(scenario)
+    if change and against is not None:
+        raise InputError("robustness: give either a change or a baseline to set it against, not both")
+    if wanted and metric_named(metric) not in ("win", wanted.metric):
+        raise InputError(f"robustness: the target is for {wanted.metric}, and the metric is {metric}; drop one")
+    metric, loaded = wanted.metric if wanted else metric_named(metric), load(scenario)
     sides = [loaded.vary(change), loaded] if change else [loaded] if against is None else [loaded, load(against)]
-    sides = [for_metrics(side, [metric]) for side in sides]
-    variants = [_variants(side, with_bounds and metric == "win" and len(sides) == 1) for side in sides]
-    keys = [key for key in variants[0] if all(key in side for side in variants)]
+    question = Question(metric, wanted, with_bounds and metric == "win" and len(sides) == 1)
+    fights = side_by_side(dict(enumerate(sides)), metric, encounter)
+    if unmatched := tuple(name for name, own in fights.items() if len(own) < len(sides)):
+        fights = {name: own for name, own in fights.items() if name not in unmatched}
+        if not fights:
+            raise InputError("robustness: the two scenarios have no encounter of the same name; give them titles")
+
+    remarks = [stated("one at a time"), *campaign_remarks(loaded, [metric])]
+    remarks += [stated("unmatched", names=unmatched)] * bool(unmatched)
     with running(**options) as runner:
-        trials = runner.run({(key, number): side[key] for key in keys for number, side in enumerate(variants)})
-    unbounded = [key for key in keys if key[0] == GM_BOUNDS and trials[key, 0].stand_in]
-    keys = [key for key in keys if key not in unbounded]
-    trials = {place: trial for place, trial in trials.items() if place[0] in keys}
-    figures = {
-        key: trials[key, 0].less(trials[key, 1], metric) if len(sides) > 1 else trials[key, 0].figures[metric]
-        for key in keys
-    }
-    table = pd.DataFrame(
-        {"assumption": key[0], "setting": key[1], **figure._asdict(), "engine": trials[key, 0].engine}
-        | _holds(figure, figures[AS_WRITTEN], wanted, len(sides) > 1)
-        for key, figure in figures.items()
-    )
-    base = figures[AS_WRITTEN].value
-    table["swing"] = table.groupby("assumption")["value"].transform(lambda v: max(base, v.max()) - min(base, v.min()))
-    rank = table.swing.where(table.assumption != AS_WRITTEN[0], float("inf"))
-    table = table.loc[rank.sort_values(ascending=False, kind="stable").index].reset_index(drop=True)
-    notes = (
-        "One assumption is changed at a time.",
-        "Too large for the cruel and kind bounds; only the GM profiles are shown." * bool(unbounded),
-        campaign_note(loaded, [metric]),
-    )
-    return Study.of(
-        table,
-        runner.about(
-            "robustness",
-            metric,
-            trials.values(),
-            _answer(table, metric, len(sides) > 1),
-            *notes,
-            varied=["difference"] * (len(sides) > 1),
-        ),
-    )
+        first_trial = len(runner.handed_out)
+        findings = {name: tried(runner, list(own.values()), question, name) for name, own in fights.items()}
+        conclusions = by_fight({name: conclusions_of(finding) for name, finding in findings.items()})
+        trials = [trial for trial in runner.handed_out[first_trial:] if "gm" not in trial.outcome.stand_ins]
+        is_used = len(sides) > 1 and any(finding.claim != "never used" for finding in findings.values())
+        if is_used and (idle := never_used(runner, sides[0], sides[1], LISTED_POLICIES, metric, encounter)):
+            conclusions.append(stated("not tested", edits=idle))
+    if question.with_bounds and not all(_of(finding, GM_BOUNDS) for finding in findings.values()):
+        remarks.append(stated("no bounds"))
+    rows = [row | {"encounter": name} for name, finding in findings.items() for row in rows_of(finding)]
+    about = About.of("robustness", metric, trials, conclusions, remarks, ["difference"] * (len(sides) > 1))
+    return Study.of(rows, about)
 
 
-def _variants(scenario: Scenario, with_bounds: bool) -> dict[tuple[str, str], Scenario]:
-    changes: Alternatives = {AS_WRITTEN: {}, **alternatives(scenario)}
-    if with_bounds:
-        changes |= {(GM_BOUNDS, style): {"gm.style": style} for style in STYLES}
-    return {key: scenario.vary(change) for key, change in changes.items()}
+def tried(runner: Runner, sides: list[Scenario], question: Question, name: str = "") -> Finding:
+    """One fight, or what a change does to it, under every assumption."""
+    metric, keeps_limits = question.metric, asks_about_limits([question.metric])
+
+    def measure(*fights: Scenario) -> Measure:
+        trials = list(runner.run(dict(enumerate(fights)), keeps_limits=keeps_limits).values())
+        return Measure(runner.gap(*trials, metric) if len(trials) > 1 else trials[0][metric])
+
+    facts: dict[str, Any] = {}
+    if len(sides) > 1 and measure(*sides).size.unused:
+        # Under a policy that never uses the change, every other assumption would only say so again.
+        gaps = {policy: measure(*(side.with_policy(policy) for side in sides)).size for policy in LISTED_POLICIES}
+        if clear := [policy for policy, gap in gaps.items() if gap.is_clear]:
+            facts["unused_by"], policy = policy_name(sides[0]), max(clear, key=lambda policy: abs(gaps[policy].value))
+            sides = [side.with_policy(policy) for side in sides]
+    size = measure(*sides).size
+    claim = _claim(measure, size, question.target)
+    styles: Alternatives = {(GM_BOUNDS, style): {"gm.style": style} | WINNING_ALONE for style in STYLES}
+    variants = variants_of(sides, claim, styles if question.with_bounds else {})
+    planned = {(key, side): fight for key, own in variants.items() for side, fight in enumerate(own)}
+    for (key, _), trial in runner.run(planned, keeps_limits=keeps_limits).items():
+        # A GM profile that stood in for a bound is no bound.
+        if key in styles and "gm" in trial.outcome.stand_ins:
+            del variants[key]
+    own = Attempt(AS_WRITTEN, size.policy * bool(facts), size, claim.verdict(Measure(size)), is_as_written=True)
+    finding = Finding(claim.name, claim.level, name, "", size, claim.bar, facts)
+    finding = replace(finding, attempts=(own, *attempts(claim, sides, variants)))
+    is_never_used = all(attempt.size and attempt.size.unused for attempt in finding.attempts)
+    return replace(finding, claim="never used") if is_never_used else finding
 
 
-def _holds(figure: Estimate, base: Estimate, wanted: Target | None, is_difference: bool) -> dict[str, str]:
-    if wanted:
-        return {"holds": wanted.verdict(figure)}
-    if not is_difference:
-        return {}
-    if is_tie(figure):
-        return {"holds": "yes" if is_tie(base) else "tie"}
-    return {"holds": "yes" if not is_tie(base) and figure.value * base.value > 0 else "no"}
+def _claim(measure: Callable[..., Measure], size: Figure, target: Target | None) -> Claim:
+    claim = Claim("level", "figure", measure, _ANYTHING, assumptions=lambda _assumption: True)
+    if target:
+        return replace(claim, name="target", bar=target)
+    if size.form == "level":
+        return claim
+    if size.is_clear:
+        bar, opposite = (_ABOVE_ZERO, _BELOW_ZERO) if size.low > 0 else (_BELOW_ZERO, _ABOVE_ZERO)
+        return replace(claim, name="direction", bar=bar, opposite=opposite)
+    return replace(claim, name="no difference")
 
 
-def _answer(table: pd.DataFrame, metric: str, is_difference: bool) -> str:
-    ranked = table[~table.assumption.isin([AS_WRITTEN[0], GM_BOUNDS])]
-    if is_difference and not table.value.any():
-        return f"The change makes no difference to {metric}, under any assumption tried."
-    subject = f"the difference in {metric}" if is_difference else metric
-    aside = " (the GM bounds apart)" * (GM_BOUNDS in set(table.assumption))
-    mover = (
-        f"{ranked.assumption.iloc[0]} moves {subject} most{aside}, by about {gap_said(ranked.swing.iloc[0], metric)}."
-    )
-    if "holds" not in table:
-        return f"Of the assumptions, {mover}"
-    if table.holds.iloc[0] != "yes":
-        return f"The conclusion is not shown even as written. Of the assumptions, {mover}"
-    failing = table.assumption[table.holds != "yes"].unique()
-    verdict = f"It depends on: {', '.join(failing)}." if len(failing) else "It holds under every assumption tried."
-    return f"{verdict} Of the assumptions, {mover}"
+def _of(finding: Finding, *assumptions: str) -> list[Figure]:
+    return [attempt.size for attempt in finding.attempts if attempt.size and attempt.assumption in assumptions]
+
+
+def swings(finding: Finding) -> dict[str, Figure]:
+    """How far each assumption moves the figure, the furthest first."""
+    found = {}
+    for assumption in dict.fromkeys(attempt.assumption for attempt in finding.attempts):
+        figures = [each for each in _of(finding, AS_WRITTEN, assumption) if each.kind != "not run"] or [finding.size]
+        low, high = lowest(figures), highest(figures)
+        is_still = low.estimate == high.estimate
+        found[assumption] = (high.less(low).exactly(0.0) if is_still else high.less(low)).as_size()
+    return dict(sorted(found.items(), key=lambda entry: (entry[0] != AS_WRITTEN, -round(entry[1].value, 10))))
+
+
+def _holds(finding: Finding, attempt: Attempt) -> str:
+    size = attempt.size
+    assert size
+    if finding.claim == "target":
+        return finding.bar.verdict(size)
+    if size.unused or size.kind == "not run":
+        return "never used" if size.unused else "not run"
+    if not size.is_clear:
+        return "cut off" if size.is_bound else "tie" if finding.claim == "direction" else "yes"
+    return "yes" if finding.claim == "direction" and attempt.verdict == "holds" else "no"
+
+
+def rows_of(finding: Finding) -> list[dict[str, Any]]:
+    return [
+        {"assumption": assumption, "setting": attempt.setting, **attempt.size.row(), "policy": attempt.size.policy}
+        | ({} if finding.claim == "level" else {"holds": _holds(finding, attempt)})
+        | {"swing": swing.value}
+        for assumption, swing in swings(finding).items()
+        for attempt in finding.attempts
+        if attempt.size and attempt.assumption == assumption
+    ]
+
+
+def conclusions_of(finding: Finding) -> list[Statement]:
+    size, found = finding.size, []
+    if finding.claim == "never used":
+        return [stated("change never used")]
+    if "unused_by" in finding.facts:
+        found.append(stated("unused by", policy=finding.facts["unused_by"]))
+    if finding.claim == "target":
+        found.append(stated(f"target {finding.bar.verdict(size)}", target=finding.bar, size=size))
+        found += [stated("target for change", target=finding.bar)] * (size.form == "change")
+    elif finding.claim == "no difference":
+        found.append(stated("change tie" if size.is_tie else "change unused" if size.unused else "change cut", size=size))
+        if clear := [attempt for attempt in finding.tests if attempt.size and attempt.size.is_clear]:
+            largest = max(clear, key=lambda attempt: abs(attempt.size.value) if attempt.size else 0)
+            found.append(stated("largest elsewhere", attempt=largest, size=largest.size))
+    else:
+        found.append(stated("change moves" if finding.claim == "direction" else "level", size=size))
+    if finding.claim in ("target", "direction") and finding.attempts[0].verdict == "holds":
+        found.append(stated("standing", finding=finding))
+    return found + strongest_assumption(finding)
+
+
+def strongest_assumption(finding: Finding) -> list[Statement]:
+    """With the GM's bounds if they were found, since they often reach further than any assumption."""
+    name, swing = next((name, swing) for name, swing in swings(finding).items() if name not in (AS_WRITTEN, GM_BOUNDS))
+    what = "strongest for change" if finding.size.form == "change" else "strongest assumption"
+    found = [stated(what, assumption=name, swing=swing) if swing.low > 0 else stated("no strong assumption")]
+    if bounds := _of(finding, GM_BOUNDS):
+        low, high = bounds
+        found.append(stated("gm bounds", low=low, high=high))
+    return found

@@ -1,22 +1,28 @@
 """Runs the variants of a study: each only once, on all cores or a cluster, and resumably."""
 
-from collections.abc import Generator, Iterable, Iterator, Mapping
+from collections.abc import Generator, Iterator, Mapping
 from concurrent.futures import Executor
 from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
 from functools import partial
+from math import inf
 from typing import Any, TypedDict, TypeVar, Unpack
 
 from dracak import limits
 from dracak.engine.answers import Progress, seed_or_new
+from dracak.engine.estimates import Estimate
 from dracak.engine.results import Result
 from dracak.engine.workers import Workers
 from dracak.errors import InputError
 from dracak.scenario.fields import argument, chosen
+from dracak.scenario.fights import fights_of
 from dracak.scenario.model import Scenario
 from dracak.studies.cluster import as_finished, connected
+from dracak.studies.figure import Figure
+from dracak.studies.fingerprints import fingerprint
+from dracak.studies.horizons import Engine, Method, play_fight
 from dracak.studies.journal import Journal
-from dracak.studies.study import About
-from dracak.studies.trials import Engine, Method, Trial, fingerprint, result_for, run_trial
+from dracak.studies.trials import Outcome, Trial, on_its_own_dice, run_trial
 
 Key = TypeVar("Key")
 STUDY_FIGHTS = 100_000
@@ -53,36 +59,62 @@ class Runner:
         scheduler = options.get("scheduler")
         self._cluster: Executor | None = None if scheduler is None else stack.enter_context(connected(scheduler))
         self.journal: Journal | None = None
-        self._trials: dict[str, Trial] = {}
+        self._outcomes: dict[str, Outcome] = {}
         self._functions: list[object] = []
         self._asked = 0
+        self.handed_out: list[Trial] = []
+        """Every trial so far, from which a study tells how its figures were got."""
 
-    def run(self, variants: Mapping[Key, Scenario]) -> dict[Key, Trial]:
+    def run(self, variants: Mapping[Key, Scenario], **changes: Any) -> dict[Key, Trial]:
+        """A scenario with a campaign gives only `fights_to_out`. `changes` are to the Method."""
         if len(variants) > limits.VARIANTS:
             raise InputError(f"the study has {len(variants):,} variants, past the limit of {limits.VARIANTS:,}")
         keys = {label: self._key(scenario) for label, scenario in variants.items()}
         if self.journal is None:
             self._resume(list(keys.values()))
-        missing = {key: variants[label] for label, key in keys.items() if key not in self._trials}
-        order, done = list(missing), self._asked
-        self._asked += len(missing)
-        with closing(self._trials_of(list(missing.values()))) as finished:
-            for done, (place, trial) in enumerate(finished, done + 1):  # noqa: B020
-                key = order[place]
-                self._trials[key] = trial._replace(fingerprint=key)
-                # A function may have been edited by the next run, so its trials are not kept.
-                if self.journal and "+" not in key:
-                    self.journal.add(self.seed, key, self._trials[key])
-                if self._progress:
-                    self._progress("variants", done, self._asked)
-        return {label: self._trials[key] for label, key in keys.items()}
+        method = self._method._replace(**changes)
+        self._fill({_filed_as(key, method): variants[label] for label, key in keys.items()}, method)
+        trials = {
+            label: Trial(variants[label], method, key, self._outcomes[_filed_as(key, method)])
+            for label, key in keys.items()
+        }
+        self.handed_out += trials.values()
+        return trials
 
-    def one(self, scenario: Scenario) -> Trial:
-        return self.run({0: scenario})[0]
+    def one(self, scenario: Scenario, **changes: Any) -> Trial:
+        return self.run({0: scenario}, **changes)[0]
 
-    def result(self, scenario: Scenario) -> Result:
-        """The whole result behind a trial, for its tables."""
-        return result_for(scenario, self._method)
+    def result(self, fight: Scenario) -> Result:
+        """The whole result behind a fight's trial, for its tables."""
+        return play_fight(fight, on_its_own_dice(self._method, fight)).result
+
+    def gap(self, after: Trial, before: Trial, metric: str) -> Figure:
+        """One trial's figure less the other's, and whether what differs between them was run and used at all."""
+        gap = after[metric].less(before[metric])
+        if after.key != before.key and _dropped(after) != _dropped(before):
+            return replace(gap, low=-inf, high=inf, kind="not run")
+        if not self.play_alike(after, before):
+            return gap
+        differ = fingerprint(after.scenario, every_stat=True) != fingerprint(before.scenario, every_stat=True)
+        return replace(gap.exactly(0.0), unused=differ and after.label() == before.label())
+
+    def play_alike(self, first: Trial, second: Trial) -> bool:
+        """Whether nothing in which they differ ever comes into play: given the same dice, every figure is equal."""
+        if first.key == second.key:
+            return True
+        ours, theirs = first.outcome, second.outcome
+        if any(outcome.cut or outcome.outlasts for outcome in (ours, theirs)) or not _could_be_equal(ours, theirs):
+            return False
+        if first.scenario.campaign:
+            fights = [self.run(fights_of(trial.scenario)).values() for trial in (first, second)]
+            if len(fights[0]) != len(fights[1]) or not all(map(self.play_alike, *fights)):
+                return False
+        if ours.engine == theirs.engine == "solve":
+            return True
+        place = f"{_filed_as(first.key, first.method)} on {second.key}"
+        self._fill({place: first.scenario}, first.method, dice_of=second.scenario)
+        again = self._outcomes[place].estimates
+        return all(again[name] == theirs.estimates[name] for name in again.keys() & theirs.estimates.keys())
 
     @property
     def _method(self) -> Method:
@@ -98,50 +130,64 @@ class Runner:
 
     def _resume(self, first_keys: list[str]) -> None:
         self.journal = Journal([first_keys, self._engine, self.fights, None if self._asked_seed is None else self.seed])
-        self._trials |= self.journal.trials
+        self._outcomes |= self.journal.outcomes
         if self.journal.seed is not None:
             self.seed = self.journal.seed
 
-    def _trials_of(self, scenarios: list[Scenario]) -> Generator[tuple[int, Trial], None, None]:
-        work = partial(run_trial, self._method)
+    def _fill(self, wanted: Mapping[str, Scenario], method: Method, dice_of: Scenario | None = None) -> None:
+        missing = [place for place in wanted if place not in self._outcomes]
+        if not missing:
+            return
+        done, self._asked = self._asked, self._asked + len(missing)
+        if self._progress:
+            self._progress("variants", done, self._asked)
+        with closing(self._as_finished([wanted[place] for place in missing], method, dice_of)) as finished:
+            for number, outcome in finished:
+                place, done = missing[number], done + 1
+                self._outcomes[place] = outcome
+                # A function may have been edited by the next run, so its trials are not kept.
+                if self.journal and "+" not in place:
+                    self.journal.add(self.seed, place, outcome)
+                if self._progress:
+                    self._progress("variants", done, self._asked)
+
+    def _as_finished(
+        self, scenarios: list[Scenario], method: Method, dice_of: Scenario | None
+    ) -> Generator[tuple[int, Outcome], None, None]:
+        work = partial(run_trial, method, dice_of)
         if self._cluster:
             yield from as_finished(self._cluster, work, scenarios)
             return
         yield from enumerate(self._local.in_order(work, scenarios))
 
-    def about(
-        self, kind: str, metric: str, trials: Iterable[Trial], answer: str = "", *notes: str, varied: Iterable[str] = ()
-    ) -> About:
-        """Adds to the notes how the figures were got."""
-        trials = list(trials)
-        simulated = sum(trial.engine == "simulate" for trial in trials)
-        sampling = f"simulated, {self.fights:,} fights each with seed {self.seed}; intervals are 95 %"
-        method = (
-            "All figures are exact."
-            if not simulated
-            else f"All figures are {sampling}."
-            if simulated == len(trials)
-            else f"Of {len(trials)} runs, {simulated} are {sampling}. The rest are exact."
-        )
-        capped = (
-            any(trial.at_least for trial in trials)
-            * "Some campaigns outlast max_fights: read fights_to_out there as at least."
-        )
-        alike = len(trials) > 1 and kind in ("sweep", "tune") and all(t.figures == trials[0].figures for t in trials)
-        idle = "Every variant gives the same figures: nothing in this fight reads what was varied." * alike
-        every = (*notes, idle, *(trial.stand_in for trial in trials), capped, method)
-        return About(
-            kind,
-            metric,
-            answer,
-            tuple(filter(None, dict.fromkeys(every))),
-            tuple(varied),
-            self.seed if simulated else None,
-        )
+
+def _filed_as(key: str, method: Method) -> str:
+    return f"{key} {method.engine} {method.keeps_limits} {method.fights_needed}"
+
+
+def _dropped(trial: Trial) -> dict[str, object]:
+    """The settings that a stand-in left out."""
+    scenario = trial.scenario
+    settings = {
+        "policy": (scenario.best_play, [scenario.policy_for(hero).model_dump() for hero in scenario.heroes]),
+        "gm": scenario.gm,
+    }
+    return {name: settings[name] for name in trial.outcome.stand_ins}
+
+
+def _could_be_equal(first: Outcome, second: Outcome) -> bool:
+    """Spares a second simulation where some figure is plainly different."""
+
+    def are_close(ours: Estimate, theirs: Estimate) -> bool:
+        return abs(ours.value - theirs.value) <= 2 * (ours.reach + theirs.reach) + 1e-12 * max(1, ours.value)
+
+    shared = first.estimates.keys() & second.estimates.keys()
+    return all(are_close(first.estimates[name], second.estimates[name]) for name in shared)
 
 
 @contextmanager
 def running(**options: Unpack[Options]) -> Iterator[Runner]:
+    """Whatever stops the block, the finished trials are kept for a rerun."""
     if "runner" in options:
         yield options["runner"]
         return
@@ -149,8 +195,8 @@ def running(**options: Unpack[Options]) -> Iterator[Runner]:
         runner = Runner(stack, **options)
         try:
             yield runner
-        except BaseException as error:
-            if runner.journal and not isinstance(error, InputError):
+        except BaseException:
+            if runner.journal:
                 runner.journal.flush()
             raise
         if runner.journal:

@@ -1,36 +1,126 @@
-"""What every study returns."""
+"""What every study returns. It holds data alone; `present` puts that into words, when they are asked for."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import pandas as pd
 
 from dracak.outputs import PathLike
+from dracak.studies.trials import Trial
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
+class Statement(NamedTuple):
+    """One thing that a study says. `what` picks the sentence, and `facts` are the figures and names in it."""
+
+    what: str
+    facts: Mapping[str, Any]
+    policies: tuple[str, ...] = ()
+    """The policies that it holds under, unless its figures say so."""
+    fight: str = ""
+    """Where the study is of several fights, the one that it is about."""
+
+
+def stated(what: str, **facts: Any) -> Statement:
+    return Statement(what, facts)
+
+
+def by_policy(statements: Mapping[str, Statement]) -> list[Statement]:
+    """What is said under each policy, with the policies of which the same is said taken together."""
+    merged: list[Statement] = []
+    for statement in statements.values():
+        if statement not in merged:
+            merged.append(statement)
+    return [
+        statement._replace(policies=tuple(policy for policy, own in statements.items() if own == statement and policy))
+        for statement in merged
+    ]
+
+
+def by_fight(statements: Mapping[str, Iterable[Statement]]) -> list[Statement]:
+    """What is said of each fight, with its name if there are several."""
+    return [
+        statement._replace(fight=name if len(statements) > 1 else "")
+        for name, own in statements.items()
+        for statement in own
+    ]
+
+
+def methods_of(trials: Iterable[Trial]) -> list[Statement]:
+    """How the figures were got."""
+    trials = list({trial.key: trial for trial in trials}.values())
+    outcomes = [trial.outcome for trial in trials]
+    found = [stated(f"stand-in {name}") for name in ("policy", "gm") if any(name in o.stand_ins for o in outcomes)]
+    for limit in ("max_exchanges", "max_fights"):
+        if most := max((outcome.raised.get(limit, 0) for outcome in outcomes), default=0):
+            found.append(stated(f"raised {limit}", limit=most))
+    if is_cut := any(outcome.cut or outcome.outlasts for outcome in outcomes):
+        found.append(stated("cut off"))
+    if not (simulated := [trial for trial in trials if trial.outcome.engine == "simulate"]):
+        return [*found, stated("solved" if is_cut else "exact")]
+    method = simulated[0].method
+    found.append(
+        stated("simulated" if len(simulated) == len(trials) else "mixed", fights=method.fights, seed=str(method.seed))
+    )
+    return found + [stated("fewer fights")] * any(trial.outcome.raised for trial in simulated)
+
+
 class About(NamedTuple):
-    kind: str
-    metric: str
-    answer: str = ""
-    notes: tuple[str, ...] = ()
+    kind: str = "table"
+    metric: str = "win"
+    conclusions: tuple[Statement, ...] = ()
+    remarks: tuple[Statement, ...] = ()
     varied: tuple[str, ...] = ()
     seed: int | None = None
     """None where nothing was simulated."""
 
+    @classmethod
+    def of(
+        cls,
+        kind: str,
+        metric: str,
+        trials: Iterable[Trial],
+        conclusions: Iterable[Statement] = (),
+        remarks: Iterable[Statement] = (),
+        varied: Iterable[str] = (),
+    ) -> "About":
+        trials = list(trials)
+        seed = next((trial.method.seed for trial in trials if trial.outcome.engine == "simulate"), None)
+        return cls(kind, metric, tuple(conclusions), (*remarks, *methods_of(trials)), tuple(varied), seed)
+
+    @property
+    def answer(self) -> str:
+        """The conclusions in words, in the current language."""
+        from dracak.present.statements import all_worded
+
+        return all_worded(self.conclusions)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """The remarks in words."""
+        from dracak.present.statements import worded
+
+        return tuple(map(worded, self.remarks))
+
 
 class Study(pd.DataFrame):
-    """A pandas table. `about` holds the answer in words, the notes on it and the seed."""
+    """A pandas table. `about` holds the answer, the notes on it and the seed. Sorted or filtered, it is still one."""
 
     _metadata: ClassVar[list[str]] = ["about"]
-    about: About
+    about = About()
+
+    @property
+    def _constructor(self) -> type["Study"]:
+        return Study
 
     @classmethod
-    def of(cls, rows: Iterable[dict[str, Any]] | pd.DataFrame, about: About) -> "Study":
-        study = cls(rows if isinstance(rows, pd.DataFrame) else list(rows))
+    def of(cls, rows: Iterable[dict[str, Any]] | pd.DataFrame, about: About, columns: Iterable[str] = ()) -> "Study":
+        """`columns` come first, and are there even if there are no rows."""
+        table = rows if isinstance(rows, pd.DataFrame) else pd.DataFrame(list(rows))
+        study = cls(table.reindex(columns=list(dict.fromkeys([*columns, *table.columns]))))
         study.about = about
         return study
 

@@ -5,14 +5,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from math import inf
 from typing import Any, NamedTuple
 
-from dracak.engine.estimates import Estimate
 from dracak.engine.metrics import CHANCES
 from dracak.errors import InputError
-from dracak.studies.edits import metric_named
+from dracak.studies.figure import ROUNDING, Figure
+from dracak.studies.scope import metric_named
 
 Targets = str | Sequence[str] | Mapping[str, Any]
 _NUMBER = r"(\d{1,15}(?:\.\d+)?|\.\d+)\s*(%?)"
 _TARGET = re.compile(rf"\s*(\w+)\s*(=|>=?|<=?|≥|≤)\s*{_NUMBER}\s*(?:(?:\.\.|[-–])\s*{_NUMBER}\s*)?")
+VERDICTS = ("yes", "too close", "cut off", "no")
 NEAR_A_CHANCE, NEAR_A_COUNT = 0.025, 0.5
 
 
@@ -38,20 +39,14 @@ class Target(NamedTuple):
         near = 0 if found[5] else NEAR_A_CHANCE if metric in CHANCES else NEAR_A_COUNT
         return cls(metric, max(0, first - near), min(1 if metric in CHANCES else inf, last + near))
 
-    def __str__(self) -> str:
-        low, high = (f"{100 * end:g} %" if self.metric in CHANCES else f"{end:g}" for end in (self.low, self.high))
-        if self.high == inf or self.low == -inf:
-            return f"{self.metric} ≥ {low}" if self.high == inf else f"{self.metric} ≤ {high}"
-        return f"{self.metric} from {low} to {high}"
-
-    def verdict(self, figure: Estimate) -> str:
-        """yes, no, or "too close" where the interval lies across a bound."""
-        low, high = self.low - 1e-9, self.high + 1e-9
+    def verdict(self, figure: Figure) -> str:
+        """One of VERDICTS. Where the figure may lie on either side, it says whether dice or a cut are to blame."""
+        low, high = self.low - ROUNDING, self.high + ROUNDING
         if low <= figure.low and figure.high <= high:
             return "yes"
-        return "no" if figure.high < low or figure.low > high else "too close"
+        return "no" if figure.high < low or figure.low > high else "cut off" if figure.is_bound else "too close"
 
-    def miss(self, figure: Estimate) -> float:
+    def miss(self, figure: Figure) -> float:
         """How far off: in chance, or as a share of the bound."""
         gap = max(0.0, self.low - figure.value, figure.value - self.high)
         return gap if self.metric in CHANCES else gap / max(1, self.low if figure.value < self.low else self.high)
@@ -71,4 +66,4 @@ def parse_targets(targets: Targets) -> list[Target]:
 
 
 def overall(verdicts: Iterable[str]) -> str:
-    return max(verdicts, key=("yes", "too close", "no").index)
+    return max(verdicts, key=VERDICTS.index)

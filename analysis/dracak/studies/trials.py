@@ -1,116 +1,118 @@
 """One variant's figures, by the exact engine where it fits and by simulation where it does not."""
 
-import hashlib
-import json
-from contextlib import suppress
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from math import inf
+from typing import NamedTuple
 
-from dracak.engine.answers import simulate, solve
-from dracak.engine.estimates import Estimate, difference
-from dracak.engine.graph import FULL_BUDGET, Budget
-from dracak.engine.results import Result
-from dracak.engine.samplers import conceivable_states
+from dracak.engine.estimates import Estimate
+from dracak.engine.metrics import CHANCES
+from dracak.engine.questions import aim_attained
 from dracak.errors import TooLargeError
-from dracak.rules.cast import Cast
-from dracak.rules.intents import stats_in_play
-from dracak.rules.tactics import needs_plan, plays_best
+from dracak.rules.tactics import plays_best
+from dracak.scenario.fights import title_of
 from dracak.scenario.model import Scenario
 from dracak.scenario.policy import LISTED_POLICIES
-from dracak.studies.edits import GM_PROFILES, with_gm
+from dracak.studies.edits import GM_PROFILES, policy_name, with_gm
+from dracak.studies.figure import ROUNDING, Figure, kind_of
+from dracak.studies.fingerprints import fingerprint
+from dracak.studies.horizons import Method, play_campaign, play_fight
 
-Engine = Literal["auto", "solve", "simulate"]
-
-QUICK_BUDGET = Budget(states=60_000, transitions=3_000_000)
-_WORTH_A_QUICK_TRY = 2_000_000
-_WORTH_A_FULL_TRY = 10**11
-_ROUNDING = 1e-9
-
-
-class Method(NamedTuple):
-    engine: Engine
-    fights: int
-    seed: int
+AIM, OVERLONG = "aim", "overlong"
+"""Two figures that are no metric: what best play attains, and `unfinished` at the scenario's own max_exchanges."""
 
 
-class Trial(NamedTuple):
-    """`stand_in` says what was run in place of best play or a GM style that the fight is too large for."""
+class Outcome(NamedTuple):
+    """What running a variant gave, as plain data. A campaign gives only `fights_to_out`."""
 
-    figures: dict[str, Estimate]
+    estimates: dict[str, Estimate]
     engine: str
-    policy: str
-    at_least: bool = False
-    stand_in: str = ""
-    fingerprint: str = ""
-
-    def less(self, other: "Trial", metric: str) -> Estimate:
-        """This trial's figure less the other's. The same fight twice differs by exactly nothing."""
-        gap = difference(self.figures[metric], other.figures[metric])
-        is_nothing = self.fingerprint == other.fingerprint or (gap.is_exact and abs(gap.value) < _ROUNDING)
-        return Estimate.exact(0) if is_nothing else gap
+    cut: float
+    """At most this share of fights was stopped by max_exchanges and might yet have ended."""
+    outlasts: bool
+    """Whether campaigns were still going at max_fights."""
+    raised: dict[str, int]
+    """The limits that were raised, and to what."""
+    stand_ins: dict[str, str]
+    """The `policy` or `gm` that was run in place of best play or a GM style that the fight is too large for."""
 
 
-def is_tie(gap: Estimate) -> bool:
-    return gap.low <= 0 <= gap.high
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """`trial["win"]` is a Figure."""
+
+    scenario: Scenario
+    method: Method
+    key: str
+    outcome: Outcome
+
+    def label(self, policy: str = "") -> str:
+        """What was run. `policy` is the study's own name for the scenario's."""
+        stand_ins = self.outcome.stand_ins
+        label = f"{stand_ins['policy']} (best named)" if "policy" in stand_ins else policy or policy_name(self.scenario)
+        return f"{label} ({stand_ins['gm']} GM)" if "gm" in stand_ins else label
+
+    def __getitem__(self, metric: str) -> Figure:
+        outcome = self.outcome
+        value, low, high = outcome.estimates[metric]
+        may_be_higher = may_be_lower = False
+        if metric == "fights_to_out":
+            may_be_higher, may_be_lower = outcome.outlasts, bool(outcome.cut)
+            low, high = 1 if may_be_lower else low, inf if may_be_higher else high
+        elif metric == "unfinished":
+            may_be_lower = bool(outcome.cut) and not self.method.keeps_limits
+            low = max(0, low - outcome.cut) if may_be_lower else low
+        elif metric in (*CHANCES, AIM):
+            may_be_higher, high = bool(outcome.cut), min(1, high + outcome.cut)
+        elif metric != OVERLONG:
+            # Even a true stalemate goes on rolling, though it does no more harm.
+            goes_on = metric not in ("dealt", "taken") and outcome.estimates["unfinished"].value > ROUNDING
+            may_be_higher = bool(outcome.cut) or goes_on
+            high = inf if may_be_higher else high
+        kind = kind_of(may_be_higher, may_be_lower, outcome.engine == "solve")
+        return Figure(value, low, high, kind, metric, title_of(self.scenario), self.label(), outcome.engine)
 
 
-def fingerprint(scenario: Scenario) -> str:
-    """The same for scenarios that differ only in what no rule reads: titles, names and idle stats."""
-    data = scenario.model_dump(mode="json", exclude_defaults=True, exclude={"title"})
-    policies = [scenario.policy_for(hero) for hero in scenario.heroes]
-    names_matter = scenario.turn_order or any(p.function or p.ally or any(w.ally for w in p.when) for p in policies)
-    for hero, written, policy in zip(scenario.heroes, data["heroes"], policies, strict=True):
-        written["stats"] = {stat: getattr(hero.stats, stat) for stat in sorted(stats_in_play(scenario, hero))}
-        written["policy"] = policy.model_dump(mode="json", exclude_defaults=True)
-    data.pop("policy", None)
-    # A house rule that sets a key to its default still overrides the chapter.
-    data["rules"] = [rules and rules.written() for rules in (scenario.rules, *(h.rules for h in scenario.heroes))]
-    for combatant in () if names_matter else (*data["heroes"], *data.get("foes", ())):
-        del combatant["name"]
-    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:32]
+def on_its_own_dice(method: Method, scenario: Scenario) -> Method:
+    """Each variant draws from a stream of its own, so that the errors of two variants are independent."""
+    return method._replace(seed=method.seed ^ int(fingerprint(scenario), 16))
 
 
-def could_fit(scenario: Scenario, most: int = _WORTH_A_FULL_TRY) -> bool:
-    """False where exploring the fight would all but surely be a waste of time."""
-    return all(conceivable_states(Cast(scenario, s)) <= most for s in scenario.scenes if s.foes or s.script)
-
-
-def result_for(scenario: Scenario, method: Method) -> Result:
-    """Each variant draws from a stream of its own, so differences between variants are independent."""
-    if method.engine == "solve":
-        return solve(scenario)
-    is_planned = needs_plan(scenario)
-    if is_planned and not could_fit(scenario):
-        raise TooLargeError(f"{scenario.source}: this fight is far past the limit for best play and GM styles")
-    if method.engine == "auto" and is_planned:
-        return solve(scenario, budget=FULL_BUDGET)
-    if method.engine == "auto" and could_fit(scenario, _WORTH_A_QUICK_TRY):
-        with suppress(TooLargeError):
-            return solve(scenario, budget=QUICK_BUDGET)
-    return simulate(scenario, method.fights, seed=method.seed ^ int(fingerprint(scenario), 16), workers=1)
-
-
-def run_trial(method: Method, scenario: Scenario) -> Trial:
+def run_trial(method: Method, dice_of: Scenario | None, scenario: Scenario) -> Outcome:
+    """With `dice_of`, it draws from that other variant's stream."""
     try:
-        result = result_for(scenario, method)
+        return _outcome(on_its_own_dice(method, dice_of or scenario), scenario)
     except TooLargeError:
         if method.engine == "solve":
             raise
         return _stand_in(method, scenario)
-    return Trial(
-        result.figures, result.engine, scenario.policy_label, bool(result.campaign and result.campaign.at_least)
-    )
 
 
-def _stand_in(method: Method, scenario: Scenario) -> Trial:
-    def win(trial: Trial) -> float:
-        return trial.figures["win"].value
+def _outcome(method: Method, scenario: Scenario) -> Outcome:
+    if scenario.campaign:
+        campaign, engine, played, is_cut = play_campaign(scenario, method)
+        estimates = {"fights_to_out": campaign.fights_to_out}
+        return Outcome(estimates, engine, float(is_cut), campaign.at_least, _raised(played, scenario), {})
+    result, cut, as_written = play_fight(scenario, method)
+    estimates = {**result.metrics, OVERLONG: as_written["unfinished"]}
+    if result.engine == "solve" and plays_best(scenario):
+        estimates[AIM] = Estimate.exact(aim_attained(result))
+    return Outcome(estimates, result.engine, cut, False, _raised(result.scenario, scenario), {})
 
+
+def _raised(played: Scenario, written: Scenario) -> dict[str, int]:
+    raised = {"max_exchanges": played.max_exchanges} if played.max_exchanges > written.max_exchanges else {}
+    if played.campaign and written.campaign and played.campaign.max_fights > written.campaign.max_fights:
+        raised["max_fights"] = played.campaign.max_fights
+    return raised
+
+
+def _stand_in(method: Method, scenario: Scenario) -> Outcome:
     if plays_best(scenario):
-        best = max((run_trial(method, scenario.with_policy(name)) for name in LISTED_POLICIES), key=win)
-        note = "Too large for best play: the best named policy stands in for optimal."
-        return best._replace(policy=f"{best.policy} (best named)", stand_in=f"{note} {best.stand_in}".strip())
-    pick = min if scenario.gm.style == "cruel" else max
-    extreme = pick((run_trial(method, with_gm(scenario, profile)) for profile in GM_PROFILES), key=win)
-    return extreme._replace(
-        stand_in="Too large for a cruel or kind GM: the worst or best GM profile stands in, and is not a bound."
-    )
+        setting, pick = "policy", max
+        tried = {name: run_trial(method, None, scenario.with_policy(name)) for name in LISTED_POLICIES}
+    else:
+        setting, pick = "gm", min if scenario.gm.style == "cruel" else max
+        tried = {profile: run_trial(method, None, with_gm(scenario, profile)) for profile in GM_PROFILES}
+    metric = "fights_to_out" if scenario.campaign else "win"
+    name = pick(tried, key=lambda name: tried[name].estimates[metric].value)
+    return tried[name]._replace(stand_ins=tried[name].stand_ins | {setting: name})

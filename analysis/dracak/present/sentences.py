@@ -1,0 +1,131 @@
+"""Puts facts into a sentence. A figure brings its own policy, fight and metric, so those cannot be misnamed."""
+
+import re
+from collections.abc import Callable, Iterable
+from math import inf
+from typing import Any
+
+from dracak.present.figures import figure_of, is_chance, number, short, told
+from dracak.present.language import _, listed, translated
+from dracak.present.terms import choice, dice, improvement, policy, setting, term
+from dracak.scenario.dice import Dice
+from dracak.studies.differences import Edit
+from dracak.studies.effects import Move
+from dracak.studies.figure import Figure
+from dracak.studies.findings.records import Attempt
+from dracak.studies.grids import typed
+from dracak.studies.targets import Target
+
+_MOST_NAMED = 6
+
+
+class _Cited:
+    """`{win}` in a sentence is the figure; `{win.policy}`, `{win.fight}` and `{win.metric}` say what it is of."""
+
+    def __init__(self, figure: Figure) -> None:
+        self._figure, self.fight = figure, figure.fight
+        self.policy, self.metric = policy(figure.policy), term("phrase", figure.metric)
+
+    def __str__(self) -> str:
+        return told(self._figure)
+
+
+def say(template: str, **facts: Any) -> str:
+    """Translates the template, and words each fact as its name or type calls for."""
+    sentence = _(template, **{name: _worded(name, fact) for name, fact in facts.items()})
+    # A sentence may open with a metric, but a designer's own word keeps its case.
+    opens_with_a_metric = re.match(r"\{(\w+\.)?metric\}", translated(template))
+    return sentence[:1].upper() + sentence[1:] if opens_with_a_metric else sentence
+
+
+def _worded(name: str, fact: Any) -> object:
+    if isinstance(fact, Figure):
+        return _Cited(fact)
+    if name in _BY_NAME:
+        return _BY_NAME[name](fact)
+    return dice(fact) if isinstance(fact, Dice) else short(fact) if isinstance(fact, int | float) else fact
+
+
+def some(names: Iterable[str]) -> str:
+    """A long list is cut, and says so."""
+    names = list(names)
+    more = len(names) - _MOST_NAMED + 1
+    return listed(names if more < 2 else [*names[: _MOST_NAMED - 1], _("{count} more", count=number(more, 0))])
+
+
+def value_words(key: str, value: Any) -> str:
+    if value is None or isinstance(value, bool):
+        return _("on") if value else _("off") if value is False else "–"
+    if isinstance(value, int | float):
+        return short(value)
+    if isinstance(value, str):
+        return dice(value) if key.endswith(("weapon", "dice", "harm")) else term("value", term("position", value))
+    return typed(value)
+
+
+def edit_words(edit: Edit) -> str:
+    change = f"{setting(edit.key)} {value_words(edit.key, edit.old)} → {value_words(edit.key, edit.new)}"
+    return f"{edit.who}: {change}" if edit.who else change
+
+
+def edits_words(edits: Iterable[Edit]) -> str:
+    """Each hero or foe is named once."""
+    by_whom: dict[tuple[str, str], list[str]] = {}
+    for edit in edits:
+        by_whom.setdefault((edit.who, edit.path.removesuffix(edit.key)), []).append(edit_words(edit._replace(who="")))
+    parts = (f"{who}: " * bool(who) + ", ".join(own) for (who, _place), own in by_whom.items())
+    return "; ".join(dict.fromkeys(parts)) or _("no change")
+
+
+def target_words(target: Target) -> str:
+    low, high = (
+        f"{short(100 * end)}\N{NO-BREAK SPACE}%" if is_chance(target.metric) else short(end)
+        for end in (max(target.low, -1e15), min(target.high, 1e15))
+    )
+    name = term("metric", target.metric)
+    if target.high == inf or target.low == -inf:
+        return f"{name} ≥ {low}" if target.high == inf else f"{name} ≤ {high}"
+    return _("{metric} from {low} to {high}", metric=name, low=low, high=high)
+
+
+def move_words(move: Move) -> str:
+    return _(
+        "{metric} goes from {before} to {after} under {policy}",
+        metric=term("phrase", move.metric),
+        before=told(move.before),
+        after=told(move.after),
+        policy=policy(move.after.policy),
+    )
+
+
+def setting_words(attempt: Attempt) -> str:
+    kind = {"policy": "policy", "gm": "gm", "gm bounds": "gm"}.get(attempt.assumption, "value")
+    return term(kind, attempt.setting)
+
+
+_BY_NAME: dict[str, Callable[[Any], str]] = {
+    "policy": policy,
+    "policies": lambda labels: listed(map(policy, labels)),
+    "metric": lambda metric: term("phrase", metric),
+    "names": listed,
+    "stats": listed,
+    "variants": lambda labels: some(map(policy, labels)),
+    "first": policy,
+    "last": policy,
+    "improvement": improvement,
+    "improvements": lambda changes: listed(map(improvement, changes)),
+    "choice": choice,
+    "choices": lambda words: listed(map(choice, words)),
+    "assumption": lambda name: term("assumption", name),
+    "attempt": lambda attempt: f"{term('assumption', attempt.assumption)}: {setting_words(attempt)}",
+    "aim": lambda aim: term("aim", aim),
+    "side": lambda side: term("side", side),
+    "edits": edits_words,
+    "target": target_words,
+    "targets": lambda targets: listed(map(target_words, targets)),
+    "figures": lambda figures: listed(f"{term('metric', each.metric)} {told(each)}" for each in figures),
+    "by_policy": lambda figures: ", ".join(f"{policy(each.policy)} {told(each)}" for each in figures),
+    "moves": lambda moves: "; ".join(map(move_words, moves)),
+    "pairs": lambda pairs: some(_("{first} against {second}", first=first, second=second) for first, second in pairs),
+    "share": lambda share: told(figure_of(share, "share")),
+}

@@ -1,0 +1,66 @@
+"""The single fights that a scenario holds: its own, and each encounter of its campaign."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from dracak import limits
+from dracak.scenario.encounters import Scene
+from dracak.scenario.model import Scenario
+
+
+def numbered(names: Sequence[str]) -> list[str]:
+    """The names, with a number after each that is shared."""
+    totals = Counter(names)
+    taken = set(names)
+    seen: Counter[str] = Counter()
+    labels = []
+    for name in names:
+        label = name
+        while totals[name] > 1 and label in taken:
+            seen[name] += 1
+            label = f"{name} {seen[name]}"
+        taken.add(label)
+        labels.append(label)
+    return labels
+
+
+def _foes_of(scene: Scene) -> str:
+    return " + ".join(f"{foe.count}× {foe.name}" if foe.count > 1 else foe.name for foe in scene.foes)
+
+
+def title_of(scenario: Scenario) -> str:
+    """The scenario's title, or else who fights."""
+    heroes = " + ".join(hero.name for hero in scenario.heroes)
+    encounters = scenario.campaign and scenario.campaign.encounters
+    foes = "" if encounters else " + ".join(foe.name for foe in scenario.foes)
+    return scenario.title or " × ".join(filter(None, (heroes, foes)))
+
+
+def named_scenes(scenario: Scenario) -> dict[str, Scene]:
+    """By name. The first is the fight that a result's metrics describe."""
+    encounters = scenario.campaign.encounters if scenario.campaign else ()
+    if not encounters:
+        return {title_of(scenario): scenario}
+    # The scenario's title speaks of the whole campaign, so its own fight goes by its foes.
+    own = [(_foes_of(scenario) or "#0", scenario)] if scenario.first_fight() is scenario else []
+    met = [(scene.title or _foes_of(scene) or f"#{number}", scene) for number, scene in enumerate(encounters, 1)]
+    names, scenes = zip(*own, *met, strict=True)
+    return dict(zip(numbered(names), scenes, strict=True))
+
+
+def _alone(scenario: Scenario, name: str, scene: Scene) -> Scenario:
+    if not scenario.campaign:
+        return scenario.derived()
+    written = {key: value for key, value in scenario.written().items() if key not in (*Scene.model_fields, "campaign")}
+    own = {key: value for key, value in scene.written().items() if key in Scene.model_fields}
+    title = {"title": name[: limits.TEXT_LENGTH]} if scenario.campaign.encounters else {}
+    return Scenario.from_data(written | own | title, scenario.source, is_derived=True)
+
+
+def fights_of(scenario: Scenario) -> dict[str, Scenario]:
+    """Each of `named_scenes` as a scenario of its own, with no campaign."""
+    return {name: _alone(scenario, name, scene) for name, scene in named_scenes(scenario).items()}
+
+
+def first_fight_of(scenario: Scenario) -> Scenario:
+    return _alone(scenario, *next(iter(named_scenes(scenario).items())))

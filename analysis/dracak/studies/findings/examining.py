@@ -1,0 +1,124 @@
+"""From a claim to a finding."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from dracak.rules.tactics import plays_best
+from dracak.scenario.fights import fights_of, title_of
+from dracak.scenario.model import Scenario
+from dracak.scenario.policy import LISTED_POLICIES
+from dracak.studies.assumptions import Alternatives, alternatives
+from dracak.studies.balance import scores
+from dracak.studies.differences import differences
+from dracak.studies.edits import Changes
+from dracak.studies.effects import Move, side_effects
+from dracak.studies.findings.records import Advice, Attempt, Claim, Finding, Measure
+from dracak.studies.fingerprints import fingerprint
+from dracak.studies.runner import Runner
+from dracak.studies.scope import in_the_file
+
+_WORTH_ADVISING = 0.25
+"""A remedy that cures nothing must take at least this share off the finding."""
+_MOST_COSTS = 3
+
+
+def plain_play(runner: Runner, scenario: Scenario) -> Changes:
+    """Best play and a cruel or kind GM settle only `win`. Findings use a fair GM and the best named policy."""
+    changes: Changes = {} if scenario.gm.style == "fair" else {"gm.style": "fair"}
+    if plays_best(scenario):
+        fights = {name: [*fights_of(scenario.vary(changes | {"policy": name})).values()] for name in LISTED_POLICIES}
+        wins = scores(runner, fights, "win")
+        changes["policy"] = max(wins, key=lambda name: wins[name].value)
+    return changes
+
+
+def variants_of(sides: Sequence[Scenario], claim: Claim, more: Alternatives) -> dict[tuple[str, str], list[Scenario]]:
+    """The fight, or both sides of a change, under each other setting of the claim's assumptions."""
+    each = [alternatives(side) | more for side in sides]
+    keys = [key for key in each[0] if claim.assumptions(key[0]) and all(key in own for own in each)]
+    variants = {key: [side.vary(own[key]) for side, own in zip(sides, each, strict=True)] for key in keys}
+
+    def are_the_same(scenarios: Sequence[Scenario]) -> bool:
+        return len(scenarios) > 1 and len({fingerprint(each, every_stat=True) for each in scenarios}) == 1
+
+    # A setting that overwrites the very change in question is no test of it.
+    return {key: own for key, own in variants.items() if are_the_same(sides) or not are_the_same(own)}
+
+
+def attempts(
+    claim: Claim, sides: Sequence[Scenario], variants: Mapping[tuple[str, str], Sequence[Scenario]]
+) -> tuple[Attempt, ...]:
+    as_written = [*map(fingerprint, sides)]
+    found = []
+    for (assumption, setting), own in variants.items():
+        measure = claim.measure(*own)
+        is_as_written = [*map(fingerprint, own)] == as_written
+        found.append(Attempt(assumption, setting, measure and measure.size, claim.verdict(measure), is_as_written))
+    return tuple(found)
+
+
+class Examiner:
+    """Tries claims on the fights of one scenario, and on `other_fights` too if there are any."""
+
+    def __init__(self, runner: Runner, written: Scenario, other_fights: Iterable[Scenario] = ()) -> None:
+        self.runner, self.plain_play = runner, plain_play(runner, written)
+        self.scenario = written.vary(self.plain_play).derived()
+        self.fights = fights_of(self.scenario)
+        self._others = {("fight", str(number)): [fight] for number, fight in enumerate(other_fights)}
+
+    def findings(self, claims: Iterable[Claim], name: str | None) -> list[Finding]:
+        """Of the fight with this name; with None, of the scenario as a whole."""
+        return [finding for claim in claims if (finding := self._examined(claim, name))]
+
+    def _examined(self, claim: Claim, name: str | None) -> Finding | None:
+        fight = self.scenario if name is None else self.fights[name]
+        if not (measure := claim.measure(fight)):
+            return None
+        shown_by = self.plain_play | in_the_file(self.scenario, name, measure.shown_by)
+        where = title_of(fight) if name is None else name
+        finding = Finding(
+            claim.name, claim.level, where, measure.subject, measure.size, claim.bar, measure.facts, shown_by
+        )
+        if claim.verdict(measure) != "holds":
+            is_near = claim.near and claim.near.verdict(measure.size) == "yes"
+            return replace(finding, level="near miss") if is_near else None
+        if claim.level == "figure":
+            return finding
+        advice, tried = self._advice(claim, name, fight, measure)
+        return replace(
+            finding,
+            attempts=attempts(claim, [fight], variants_of([fight], claim, {})),
+            other_fights=attempts(claim, [fight], self._others),
+            advice=advice,
+            remedies_tried=tried,
+        )
+
+    def _advice(self, claim: Claim, name: str | None, fight: Scenario, now: Measure) -> tuple[Advice | None, int]:
+        """The mildest remedy that cures it, or else the one that helps most; and how many were tried."""
+        helpful: list[Advice] = []
+        tried = {fingerprint(fight)}
+        for changes in filter(None, claim.remedies(fight, now)):
+            if (key := fingerprint(mended := fight.vary(changes))) in tried:
+                continue
+            tried.add(key)
+            left = claim.measure(mended)
+            cures = claim.verdict(left) in ("fails", "never used")
+            if cures or (left and claim.verdict(left) != "reverses" and _is_less(left, now)):
+                helpful.append(Advice(in_the_file(self.scenario, name, changes), (), left and left.size, cures, ()))
+            if cures:
+                break
+        if not helpful:
+            return None, len(tried) - 1
+        best = min(helpful, key=lambda advice: (not advice.cures, advice.size.value if advice.size else 0))
+        mended = self.scenario.vary(best.changes)
+        return best._replace(edits=differences(mended, self.scenario), costs=self._costs(mended)), len(tried) - 1
+
+    def _costs(self, mended: Scenario) -> tuple[Move, ...]:
+        """In every fight of the scenario, since a change to a hero or a rule reaches them all."""
+        pairs = zip(fights_of(mended).values(), self.fights.values(), strict=True)
+        moves = [move for after, before in pairs for move in side_effects(self.runner, after, before)]
+        return tuple(sorted(moves, key=lambda move: -move.weight)[:_MOST_COSTS])
+
+
+def _is_less(left: Measure, now: Measure) -> bool:
+    return left.size.high <= (1 - _WORTH_ADVISING) * now.size.low
