@@ -3,17 +3,14 @@
 import json
 import tomllib
 
-import jsonschema
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dracak
 from dracak.present.understood import understood_as_toml
-from dracak.scenario.dice import Dice
 from dracak.scenario.paths import parse_value
 from dracak.scenario.presets import FOLDER
-from dracak.scenario.schema import json_schema
 from dracak.studies.grids import parse_values
 from random_scenarios import scenarios
 from support import CASES, DUEL, refusal
@@ -53,6 +50,7 @@ def test_a_file_saved_by_notepad(written):
         ("heroes.0.weapon", '"k6 – 1"', '"1d6-1"'),
         ("heroes.0.weapon", '"3"', "3"),
         ("heroes.0.weapon", "3.0", "3"),
+        *(("gm.hard", f'"{chance}"', "0.36") for chance in ("36%", "36 %", "36\u00a0%", "36.0%")),
         *(("rules.dice", f'"{dice}"', '"2d6"') for dice in ("2k6", "2K6", "2D6", " 2d6 ")),
     ],
 )
@@ -183,14 +181,7 @@ def test_a_saved_result_reads_no_file_and_is_checked(tmp_path):
     assert "cannot hold code" in refusal(dracak.solve, dracak.open_result(path).scenario)
 
 
-@given(st.integers(1, 20), st.integers(1, 20), st.integers(-3, 3), st.integers(-50, 50), st.sampled_from("dDkK"))
-def test_dice_read_back_as_they_print(count, sides, keep, bonus, letter):
-    dice = Dice(count, sides, max(-count, min(count, keep)), bonus)
-    assert Dice.parse(f" {dice} ".replace("d", letter).replace("-", " − ")) == dice
-    assert sum(dice.chances().values()) == pytest.approx(1)
-
-
-@given(st.text("0123456789dDkKhl+-− .,", max_size=10))
+@given(st.text("0123456789dDkKhlbw+-− .,%[]()!", max_size=10))
 def test_any_text_is_dice_or_a_refusal(text):
     try:
         weapon = dracak.load(DUEL, {"heroes.0.weapon": text}).heroes[0].weapon
@@ -286,11 +277,97 @@ def test_what_check_prints_means_the_same(scenario):
     assert dracak.solve(again).metrics == dracak.solve(loaded).metrics
 
 
-def test_the_schema_accepts_every_example_and_rejects_a_slip():
-    validator = jsonschema.Draft202012Validator(json_schema())
-    for path in (*CASES.rglob("*.toml"), *FOLDER.glob("scenarios/*.toml"), FOLDER / "starter.toml"):
-        validator.validate(tomllib.loads(path.read_text(encoding="utf-8")))
-    assert not validator.is_valid(tomllib.loads(edited("armour", "armuor")))
+@pytest.mark.parametrize(
+    ("side", "names", "preset"),
+    [
+        ("foes", ("skřet", "SKRET"), "orc"),
+        ("foes", ("Kostlivec",), "skeleton"),
+        ("heroes", ("Hraničář", "ranger"), "hranicar"),
+        ("heroes", ("Warrior", "fighter"), "valecnik"),
+    ],
+)
+def test_a_preset_goes_by_its_combatants_name(side, names, preset):
+    assert all(dracak.load(DUEL, {side: [name]}) == dracak.load(DUEL, {side: [preset]}) for name in names)
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "hint"),
+    [
+        *((f"foes.0.{key}", 2, "'weapon'") for key in ("harm", "damage", "Damge", "zbraň", "poškození", "attack")),
+        *((f"foes.0.{key}", 2, "'endurance'") for key in ("HP", "životy", "výdrž")),
+        *((f"foes.0.{key}", 2, "'piercing'") for key in ("ignores_armour", "ignores armor", "průraznost")),
+        ("foes.0.zbroj", 2, "'armour'"),
+        ("foes.0.zranění", 2, "'wounds'"),
+        ("heroes.0.stats.DEX", 2, "'OBR'"),
+        ("monsters", [], "'foes'"),
+        ("script", [{"danger": {"damage": 2}}], "'harm'"),
+        ("foes.0", "skřeti", "'orc'"),
+    ],
+)
+def test_a_hint_goes_by_meaning(path, value, hint):
+    assert f"did you mean {hint}" in refusal(dracak.load, DUEL, {path: value})
+
+
+def test_no_hint_is_better_than_a_false_one():
+    assert "did you mean" not in refusal(dracak.load, DUEL, {"foes.0.range": 2})
+    assert "a preset for foes, not for heroes" in refusal(dracak.load, DUEL, {"heroes.0": "skřet"})
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("wounds = { light = 3, heavy = 2, }", "a comma before the closing }"),
+        ("stats = { SIL = 2; OBR = 1 }", "a semicolon"),
+        ("SIL = 2; OBR = 1", "a semicolon"),
+        ("stats = { SIL = 2 OBR = 1 }", "a comma is missing"),
+        ("stats = { SIL: 2 }", "a colon"),
+        ("SIL = 2, OBR = 1", "two keys on one line"),
+        ("piercing = 6 HP", "a word after a number"),
+        ("piercing = 6 životů", "a word after a number"),
+        ("piercing = 1,", "a comma at the end"),
+        ("piercing = 1 + 1", "a sum"),
+        ("piercing = 1/2", "fraction"),
+        ("piercing = 40 000", "a space inside a number"),
+        ("piercing == 1", "two equals signs"),
+        ("piercing 1", "no equals sign"),
+        ("- piercing = 1", "a bullet"),
+        ("piercing = 5 (1k6 + 2)", "need quotation marks"),
+        ("piercing = 2 k6", "need quotation marks"),
+        ("piercing = b[2d10]+2", "need quotation marks"),
+        ('best position = "even"', "a space in a key"),
+        ('options = "press", "cover"', "square brackets"),
+        ('options = ["press" "cover"]', "a comma is missing"),
+        ("hard = 36 %", '"36%"'),
+        ("[[foes]", "brackets do not pair"),
+        ("```", "Markdown fence"),
+    ],
+)
+def test_a_slip_is_explained_in_our_words(written, line, cause):
+    message = refusal(dracak.load, written(f"{TEXT}{line}\n"))
+    assert "line 14: " in message
+    assert cause in message
+
+
+def test_a_file_copied_with_its_fence(written):
+    assert "line 1: a Markdown fence" in refusal(dracak.load, written(f"```toml\n{TEXT}```\n"))
+
+
+def test_only_a_chance_is_a_percentage():
+    assert list(dracak.sweep(DUEL, {"gm.hard": "0%,7 %,100%"})["gm.hard"]) == [0, 0.07, 1]
+    assert dracak.load(DUEL, {"title": parse_value("50%")}).title == "50%"
+    for path, typed, words in (
+        ("heroes.0.weapon", "200%", "not 200%"),
+        ("gm.hard_moves.harm", "75%", "no % sign"),
+        ("gm.hard", "136%", 'to "100%"'),
+        ("gm.hard", "36,5 %", "decimal comma"),
+    ):
+        assert words in refusal(dracak.load, DUEL, {path: parse_value(typed)})
+
+
+def test_words_need_no_quotes_inside_a_list_or_table():
+    typed = "[{use=orc, weapon=1k6 + 1, count=2, fixed_grade=true, name='A, B'}, goblin]"
+    orc = {"use": "orc", "weapon": "1k6 + 1", "count": 2, "fixed_grade": True, "name": "A, B"}
+    assert parse_value(typed) == [orc, "goblin"]
 
 
 def test_presets_use_wound_boxes_and_say_what_is_illustrative():

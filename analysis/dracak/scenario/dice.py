@@ -1,80 +1,117 @@
-"""Dice notation and its exact distribution."""
+"""Dice and their exact distribution."""
 
-import re
-from dataclasses import dataclass
-from functools import lru_cache
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import lru_cache, reduce
 from math import comb
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dracak import limits
-from dracak.scenario.words import plain_signs
 
-_NOTATION = re.compile(r"(\d{0,12}) ?[dk] ?(\d{1,12}) ?(?:(k[hl]?) ?(\d{1,12}))? ?(?:([+-]) ?(\d{1,12}))?")
+
+@dataclass(frozen=True)
+class Group:
+    """`count` like dice, added or with a `sign` of -1 subtracted.
+
+    `keep` is the highest so many, or if negative the lowest; 0 keeps all.
+    """
+
+    count: int
+    sides: int
+    keep: int = 0
+    sign: int = 1
+
+    def __str__(self) -> str:
+        keep = f"k{'h' if self.keep > 0 else 'l'}{abs(self.keep)}" if self.keep else ""
+        return f"{'+' if self.sign > 0 else '-'}{self.count}d{self.sides}{keep}"
+
+    @property
+    def ends(self) -> tuple[int, int]:
+        """The totals with every die at 1, and with every die at its top."""
+        kept = self.sign * (abs(self.keep) or self.count)
+        return kept, kept * self.sides
 
 
 @dataclass(frozen=True)
 class Dice:
-    """`count` dice plus `bonus`. `keep` is the highest so many, or if negative the lowest; 0 keeps all."""
+    """The sum of some groups of dice and a `bonus`. With no groups it is a flat number."""
 
-    count: int = 0
-    sides: int = 1
-    keep: int = 0
+    groups: tuple[Group, ...] = ()
     bonus: int = 0
 
     @classmethod
-    def parse(cls, text: str) -> "Dice":
-        found = _NOTATION.fullmatch(" ".join(plain_signs(text).lower().split()))
-        if not found:
-            raise ValueError(f"{text!r} is not dice; write them like 2d6, 2k6, 1d4-1 or 3d6kh2+1")
-        count, sides, keep = int(found[1] or 1), int(found[2]), int(found[4] or 0)
-        bonus = int(found[5] + found[6]) if found[5] else 0
-        if found[3] == "k":
-            raise ValueError(f"{text!r} is ambiguous: write kh{keep} to keep the highest or kl{keep} the lowest")
-        if not (1 <= count <= limits.DICE and 1 <= sides <= limits.SIDES) or count * sides > limits.DICE_TOTAL:
-            raise ValueError(
-                f"{text!r} is outside the limit: 1 to {limits.DICE} dice of 1 to {limits.SIDES} sides, "
-                f"adding up to at most {limits.DICE_TOTAL}"
-            )
-        if found[3] and not 1 <= keep <= count:
-            raise ValueError(f"{text!r} must keep from 1 to {count} dice")
-        if keep and (count > limits.KEEP_DICE or sides > limits.KEEP_SIDES):
-            raise ValueError(
-                f"{text!r} is past the limit for kh and kl: {limits.KEEP_DICE} dice of {limits.KEEP_SIDES} sides"
-            )
-        if abs(bonus) > limits.POINTS:
-            raise ValueError(f"{text!r} adds more than the limit of {limits.POINTS}")
-        return cls(count, sides, -keep if found[3] == "kl" else keep, bonus)
+    def sum_of(cls, groups: list[Group], bonus: int) -> "Dice":
+        """With like dice gathered, so that d6+d6 is 2d6."""
+        alike = Counter[tuple[int, int]]()
+        for group in groups:
+            if not group.keep:
+                alike[group.sides, group.sign] += group.count
+        gathered = (
+            group if group.keep else replace(group, count=alike.pop((group.sides, group.sign), 0)) for group in groups
+        )
+        return cls(tuple(group for group in gathered if group.count), bonus)
 
     def __str__(self) -> str:
-        if not self.count:
-            return str(self.bonus)
-        keep = f"k{'h' if self.keep > 0 else 'l'}{abs(self.keep)}" if self.keep else ""
-        return f"{self.count}d{self.sides}{keep}{f'{self.bonus:+}' if self.bonus else ''}"
+        bonus = f"{self.bonus:+}" if self.bonus or not self.groups else ""
+        return ("".join(map(str, self.groups)) + bonus).removeprefix("+")
+
+    @property
+    def count(self) -> int:
+        return sum(group.count for group in self.groups)
 
     @property
     def lowest(self) -> int:
-        return (abs(self.keep) or self.count) + self.bonus
+        return sum(min(group.ends) for group in self.groups) + self.bonus
 
     @property
     def highest(self) -> int:
-        return (abs(self.keep) or self.count) * self.sides + self.bonus
+        return sum(max(group.ends) for group in self.groups) + self.bonus
 
     def chances(self) -> dict[int, float]:
-        """The chance of each total, lowest first."""
-        return dict(enumerate(_spread(self.count, self.sides, self.keep).tolist(), start=self.lowest))
+        """The chance of every total from `lowest` to `highest`, in that order."""
+        return dict(enumerate(_spread(self.groups).tolist(), start=self.lowest))
+
+    def broken_limit(self) -> str | None:
+        """The limit that these dice are past, if any."""
+        if (
+            self.count > limits.DICE
+            or any(group.sides > limits.SIDES for group in self.groups)
+            or sum(group.count * group.sides for group in self.groups) > limits.DICE_TOTAL
+        ):
+            return f"{limits.DICE} dice of {limits.SIDES} sides, adding up to at most {limits.DICE_TOTAL}"
+        if any(
+            group.keep and (group.count > limits.KEEP_DICE or group.sides > limits.KEEP_SIDES) for group in self.groups
+        ):
+            return f"{limits.KEEP_DICE} dice of {limits.KEEP_SIDES} sides for kh and kl"
+        return f"{limits.POINTS} added or taken off" if abs(self.bonus) > limits.POINTS else None
+
+    def plus(self, amount: int) -> "Dice | None":
+        """None past a limit, or if even the highest roll would be below 0."""
+        dice = replace(self, bonus=self.bonus + amount)
+        return None if dice.broken_limit() or dice.highest < 0 else dice
+
+    def with_advantage(self) -> "Dice | None":
+        """One more die, and the lowest dropped. None past a limit, and unless the dice are alike and kept high."""
+        if len(self.groups) != 1:
+            return None
+        (group,) = self.groups
+        dice = replace(self, groups=(replace(group, count=group.count + 1, keep=group.keep or group.count),))
+        return None if group.keep < 0 or group.sign < 0 or dice.broken_limit() else dice
 
 
 @lru_cache(maxsize=256)
-def _spread(count: int, sides: int, keep: int) -> NDArray[np.float64]:
-    if keep:
-        highest = _keep_highest(count, sides, abs(keep))
-        return highest if keep > 0 else highest[::-1]
-    spread = np.ones(1)
-    for _ in range(count):
-        spread = np.convolve(spread, np.full(sides, 1 / sides))
-    return spread
+def _spread(groups: tuple[Group, ...]) -> NDArray[np.float64]:
+    spreads = (_group_spread(group)[:: group.sign] for group in groups)
+    return reduce(np.convolve, spreads, np.ones(1))
+
+
+def _group_spread(group: Group) -> NDArray[np.float64]:
+    if group.keep:
+        highest = _keep_highest(group.count, group.sides, abs(group.keep))
+        return highest if group.keep > 0 else highest[::-1]
+    return reduce(np.convolve, [np.full(group.sides, 1 / group.sides)] * group.count)
 
 
 def _keep_highest(count: int, sides: int, keep: int) -> NDArray[np.float64]:

@@ -18,6 +18,8 @@ from dracak.scenario.fields import (
     one_of,
     whole,
     whole_number,
+    whole_schema,
+    word_schema,
 )
 from dracak.scenario.words import fold
 
@@ -89,7 +91,7 @@ def _recovery(value: Any) -> int | str:
 Recovery = Annotated[
     int | Literal["full"],
     PlainValidator(_recovery),
-    WithJsonSchema({"anyOf": [{"type": "integer"}, {"const": "full"}]}),
+    WithJsonSchema({"anyOf": [whole_schema(0, limits.POINTS), word_schema(["full"])]}),
 ]
 
 

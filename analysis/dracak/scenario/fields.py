@@ -5,26 +5,31 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass
+from decimal import Decimal
 from functools import cache
 from numbers import Real
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 from pydantic import (
     BaseModel,
-    BeforeValidator,
     ConfigDict,
+    GetCoreSchemaHandler,
+    GetJsonSchemaHandler,
     PlainSerializer,
     PlainValidator,
     ValidationError,
     WithJsonSchema,
     model_validator,
 )
-from pydantic_core import ErrorDetails
+from pydantic_core import CoreSchema, ErrorDetails, core_schema
 
 from dracak import limits
 from dracak.errors import InputError
-from dracak.scenario import words
+from dracak.scenario import notation, patterns, words
 from dracak.scenario.dice import Dice
+
+Schema = dict[str, Any]
 
 
 class _UnknownKey(NamedTuple):
@@ -133,14 +138,43 @@ class Table(_Base):
         return self.model_dump(exclude_unset=True)
 
 
+@dataclass(frozen=True)
+class Reader:
+    """How a typed value is read, and what that makes of the JSON Schema of its plain type.
+
+    One call builds both from the same bounds or words, so the schema follows the loader.
+    """
+
+    read: Callable[[Any], Any]
+    schema: Callable[[Schema], Schema]
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
+        return core_schema.no_info_before_validator_function(self.read, handler(source))
+
+    def __get_pydantic_json_schema__(self, source: CoreSchema, handler: GetJsonSchemaHandler) -> Schema:
+        return self.schema(handler(source))
+
+
+class Percentage(float):
+    """A number that was typed like 36%. Only a chance accepts one, so that 200% is never a weapon of 2."""
+
+    @classmethod
+    def parse(cls, text: str) -> "Percentage | None":
+        found = re.fullmatch(r"\+?(\d{1,30}\.?\d*|\.\d+)\s*%", plain_number(text))
+        return cls(Decimal(found[1]) / 100) if found else None
+
+    def __repr__(self) -> str:
+        return f"{100 * self:.12g}%"
+
+
 def _number(value: Any) -> float:
     if isinstance(value, str):
         text = plain_number(value)
-        if re.fullmatch(r"[+-]?\d+,\d+", text):
+        if re.fullmatch(r"[+-]?\d+,\d+(\s*%)?", text):
             raise ValueError(f"{value!r} has a decimal comma; write {text.replace(',', '.')}")
         if re.fullmatch(r"[+-]?(\d{1,30}\.?\d*|\.\d+)", text):
             return float(text) if "." in text else int(text)
-    if isinstance(value, Real) and not isinstance(value, bool):
+    if isinstance(value, Real) and not isinstance(value, bool | Percentage):
         return value  # type: ignore[return-value]
     return math.nan
 
@@ -174,26 +208,50 @@ def chosen(what: str, word: Any, known: Iterable[str]) -> str:
         raise InputError(str(error)) from None
 
 
-def whole(low: int, high: int) -> BeforeValidator:
-    return BeforeValidator(lambda value: whole_number(value, low, high))
+def _matching(pattern: str) -> Schema:
+    return {"type": "string", "pattern": pattern}
 
 
-def between(low: float, high: float, what: str = "a number") -> BeforeValidator:
-    def check(value: Any) -> float:
-        number = _number(value)
-        if not low <= number <= high:
-            raise ValueError(f"must be {what} from {low} to {high}, not {value!r}")
+def whole_schema(low: int, high: int) -> Schema:
+    quoted = _matching(patterns.whole_number(low, high))
+    return {"anyOf": [{"type": "integer", "minimum": low, "maximum": high}, quoted]}
+
+
+def word_schema(choices: Iterable[str], aliases: Iterable[str] = ()) -> Schema:
+    """The proper spellings are listed as well, for an editor to offer."""
+    return {"anyOf": [{"enum": list(choices)}, _matching(patterns.any_of([*choices, *aliases]))]}
+
+
+def whole(low: int, high: int) -> Reader:
+    return Reader(lambda value: whole_number(value, low, high), lambda _: whole_schema(low, high))
+
+
+def up_to(high: int, what: str, percentages: bool = False) -> Reader:
+    """Any number from 0 to `high`."""
+
+    def read(value: Any) -> float:
+        share = Percentage.parse(value) if isinstance(value, str) else value
+        if isinstance(share, Percentage) and not percentages:
+            raise ValueError(f"must be {what} from 0 to {high} with no % sign, not {value!r}")
+        number = share if isinstance(share, Percentage) else _number(value)
+        if not 0 <= number <= high:
+            also = f', or from "0%" to "{100 * high}%"' if percentages else ""
+            raise ValueError(f"must be {what} from 0 to {high}{also}, not {value!r}")
         return float(number)
 
-    return BeforeValidator(check)
+    def schema(plain: Schema) -> Schema:
+        quoted = [patterns.number(high), *([patterns.number(100 * high, "%")] if percentages else [])]
+        return {"anyOf": [plain | {"minimum": 0, "maximum": high}, *map(_matching, quoted)]}
+
+    return Reader(read, schema)
 
 
-def one_of(what: str, *choices: str) -> BeforeValidator:
-    return BeforeValidator(lambda value: words.match(what, value, choices))
+def one_of(what: str, *choices: str) -> Reader:
+    return Reader(lambda value: words.match(what, value, choices), lambda _: word_schema(choices))
 
 
 def _text(value: Any) -> str:
-    if isinstance(value, bool) or not isinstance(value, str | int):
+    if isinstance(value, bool) or not isinstance(value, str | int | Percentage):
         raise ValueError(f'must be text in quotes, like "Skřet", not {value!r}')
     text = unicodedata.normalize("NFC", str(value))
     if len(text) > limits.TEXT_LENGTH:
@@ -210,7 +268,7 @@ def _name(value: Any) -> str:
 
 
 def _dice(value: Any) -> Dice:
-    return value if isinstance(value, Dice) else Dice.parse(str(value))
+    return value if isinstance(value, Dice) else notation.parse_dice(str(value))
 
 
 def _weapon(value: Any) -> Dice:
@@ -227,25 +285,32 @@ def _named(table: Any) -> Any:
     return respell(table, lambda key: words.fold(_name(key)))
 
 
-Named = BeforeValidator(_named)
-Listed = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+_TEXT = {"type": ["string", "integer"], "maxLength": limits.TEXT_LENGTH, "pattern": r"^[^\x00-\x1f\x7f-\x9f]*$"}
+_NAME = _TEXT | {"allOf": [{"pattern": r"\S"}]}
+_DICE = _matching(notation.PATTERN) | {"allOf": [{"pattern": notation.SOME_DICE}]}
 
-Text = Annotated[str, BeforeValidator(_text)]
-Name = Annotated[str, BeforeValidator(_name)]
-Word = Annotated[str, BeforeValidator(lambda value: words.fold(_name(value)))]
+Named = Reader(_named, lambda table: table | {"maxProperties": limits.TABLE_ROWS, "propertyNames": _NAME})
+Listed = Reader(
+    lambda value: [value] if isinstance(value, str) else value,
+    lambda listed: {"anyOf": [listed, listed["items"] | {"type": "string"}]},
+)
+
+Text = Annotated[str, Reader(_text, lambda _: dict(_TEXT))]
+Name = Annotated[str, Reader(_name, lambda _: dict(_NAME))]
+Word = Annotated[str, Reader(lambda value: words.fold(_name(value)), lambda _: dict(_NAME))]
 Words = Annotated[tuple[Word, ...], Listed]
-Chance = Annotated[float, between(0, 1, "a chance (0.5 is 50 %)")]
-Weight = Annotated[float, between(0, limits.POINTS, "a weight")]
+Chance = Annotated[float, up_to(1, "a chance", percentages=True)]
+Weight = Annotated[float, up_to(limits.POINTS, "a weight")]
 Points = Annotated[int, whole(0, limits.POINTS)]
 Modifier = Annotated[int, whole(-limits.STAT, limits.STAT)]
 Counter = Annotated[int, whole(1, limits.COUNTER)]
 Stat = Annotated[words.Stat, one_of("stat", *words.STATS)]
 Position = Annotated[words.Position, one_of("position", *words.POSITIONS)]
 Intents = Annotated[tuple[Annotated[words.Intent, one_of("intent", *words.INTENTS)], ...], Listed]
-Roll = Annotated[Dice, PlainValidator(_dice), PlainSerializer(str), WithJsonSchema({"type": "string"})]
+Roll = Annotated[Dice, PlainValidator(_dice), PlainSerializer(str), WithJsonSchema(_DICE)]
 Weapon = Annotated[
     Dice,
     PlainValidator(_weapon),
     PlainSerializer(lambda dice: str(dice) if dice.count else dice.bonus),
-    WithJsonSchema({"type": ["integer", "string"]}),
+    WithJsonSchema({"anyOf": [whole_schema(0, limits.POINTS), _DICE]}),
 ]

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from dracak import limits
-from dracak.scenario.dice import Dice
+from dracak.scenario.dice import Dice, Group
 from dracak.scenario.fields import Modifier, Named, Roll, Stat, Table, Word, Words, one_of, whole
 
 Total = Annotated[int, whole(-limits.DICE_TOTAL, limits.DICE_TOTAL)]
@@ -50,7 +50,7 @@ class Band(Table):
     """A further result of a roll, tried before strong, weak and miss."""
 
     total: Total | None = Field(None, description="The dice plus the stat reach this.")
-    natural: Total | None = Field(None, description="The dice alone reach this.")
+    natural: Total | None = Field(None, description="The dice alone, with no stat or bonus, reach this.")
     total_at_most: Total | None = None
     natural_at_most: Total | None = None
     like: Annotated[Word, one_of("band", *CORE_BANDS)] | None = Field(
@@ -78,7 +78,7 @@ Effects = Annotated[dict[str, Effect], Named]
 class Rules(Table):
     """Dice, thresholds, optional rules and changes to the move tables."""
 
-    dice: Roll = Dice(2, 6)
+    dice: Roll = Dice((Group(2, 6),))
     strong: Total = Field(10, description="The total for a strong hit.")
     weak: Total = Field(7, description="The total for a weak hit.")
     trauma: Annotated[int, whole(0, limits.STAT)] = Field(1, description="Lost for each heavy wound.")

@@ -6,23 +6,25 @@ from typing import Any
 
 from dracak import limits
 from dracak.errors import InputError
+from dracak.scenario import titles
 from dracak.scenario.combatants import Foe, Hero
 from dracak.scenario.fields import Table, explained, respell
 from dracak.scenario.gm import GM
 from dracak.scenario.house_rules import Rules, overlay
 from dracak.scenario.paths import OTHER_TRACK, SIDES
-from dracak.scenario.presets import preset_names, preset_path
+from dracak.scenario.presets import KINDS, preset_names, preset_path, preset_spellings
 from dracak.scenario.toml_file import read_toml
 from dracak.scenario.words import fold, unknown
 
-_PARTS = {
+PARTS = {
     "scenarios": {"heroes": "heroes", "foes": "foes", "gm": "gm", "rules": "rules", "campaign": "campaign"},
     "heroes": {"rules": "rules"},
     "campaign": {"encounters": "encounters"},
     "encounters": {"foes": "foes"},
 }
 _TABLES: dict[str, type[Table]] = {"heroes": Hero, "foes": Foe, "gm": GM, "rules": Rules}
-_LISTED = (*SIDES, "encounters")
+LISTED = (*SIDES, "encounters")
+TABLES_ONLY = ("campaign", "encounters")
 
 
 def resolve_includes(data: Mapping[str, Any], folder: Path, source: str) -> dict[str, Any]:
@@ -43,7 +45,7 @@ class _Resolver:
         self.files_read = 0
 
     def table(self, table: Any, kind: str, keys: tuple[object, ...], origin: _Origin) -> Any:
-        if isinstance(table, str) and kind not in ("campaign", "encounters"):
+        if isinstance(table, str) and kind not in TABLES_ONLY:
             table = {"use": table}
         if not isinstance(table, Mapping):
             return table
@@ -52,7 +54,7 @@ class _Resolver:
         for key, value in table.items():
             if fold(str(key)) == "use":
                 uses = value if isinstance(value, list | tuple) else [value]
-            elif part := _PARTS.get(kind, {}).get(fold(str(key))):
+            elif part := PARTS.get(kind, {}).get(fold(str(key))):
                 own[key] = self.part(value, part, (*keys, key), origin)
             else:
                 own[key] = value
@@ -61,13 +63,15 @@ class _Resolver:
         merged: dict[str, Any] = {}
         for layer in [*(self.included(name, kind, (*keys, "use"), origin) for name in uses), own]:
             try:
+                titles.pin(merged)
                 merged = _laid_over(merged, _folded(layer), kind)
+                titles.release(merged)
             except ValueError as error:
                 raise origin.refuse(keys, str(error)) from None
         return merged
 
     def part(self, value: Any, kind: str, keys: tuple[object, ...], origin: _Origin) -> Any:
-        if kind not in _LISTED:
+        if kind not in LISTED:
             return self.table(value, kind, keys, origin)
         entries = [value] if isinstance(value, Mapping | str) else value
         if not isinstance(entries, list | tuple):
@@ -82,7 +86,7 @@ class _Resolver:
         elif kind == "gm" and fold(str(name)) in ("cruel", "kind", "fair"):
             raise origin.refuse(keys, f"{name!r} is a style, not a preset; set gm.style")
         else:
-            raise origin.refuse(keys, f"{unknown('preset', name, preset_names(kind))}; or name a .toml file")
+            raise origin.refuse(keys, _unknown_preset(name, kind))
         self.files_read += 1
         if len(origin.through) >= limits.INCLUDE_DEPTH or self.files_read > limits.INCLUDES:
             raise origin.refuse(
@@ -103,6 +107,13 @@ class _Resolver:
             with explained(str(path), whole=False):
                 _TABLES[kind].model_validate(table)
         return table
+
+
+def _unknown_preset(name: object, kind: str) -> str:
+    if other := next((other for other in reversed(KINDS) if preset_path(other, str(name))), None):
+        listing = ", ".join(preset_names(kind)) or "(there are none)"
+        return f"{name!r} is a preset for {other}, not for {kind}; choose from: {listing}; or name a .toml file"
+    return f"{unknown('preset', name, preset_names(kind), preset_spellings(kind))}; or name a .toml file"
 
 
 def _unwrapped(data: dict[str, Any], kind: str) -> Any:

@@ -9,7 +9,8 @@ from pydantic import Field, ValidationInfo, model_validator
 
 from dracak import limits
 from dracak.errors import InputError
-from dracak.scenario import checks, paths
+from dracak.scenario import checks, paths, titles
+from dracak.scenario.changes import Change, changes_at
 from dracak.scenario.combatants import Hero
 from dracak.scenario.encounters import Campaign, Scene
 from dracak.scenario.fields import Listed, Name, explained, one_of, whole
@@ -61,28 +62,31 @@ class Scenario(Scene):
     def vary(self, changes: Mapping[str, Any]) -> Self:
         """A copy with values changed by path: `{"heroes.0.stats.SIL": 2, "Skřet.weapon": "1d6"}`.
 
-        None takes a value away. Setting `policy` sets every hero's, since a hero's own would hide it.
+        None takes a value away, and a dict is laid over the table that is there. Setting `policy` sets every
+        hero's, since a hero's own would hide it. A title goes with the combatants that it was written for.
         """
         if not isinstance(changes, Mapping):
             raise InputError(f'changes: give a dict, like {{"heroes.0.weapon": 3}}, not {changes!r}')
         if not changes:
             return self
         data = self.written()
+        titles.pin(data)
         overriding = {"heroes.*.policy": None} if any(fold(str(path)) == "policy" for path in changes) else {}
-        made: dict[paths.Keys, str] = {}
+        made: list[Change] = []
         for path, value in (*overriding.items(), *changes.items()):
-            for keys in paths.locate(data, path, self.source):
-                if value is not None:
-                    if undone := next((made[earlier] for earlier in made if paths.undoes(keys, earlier)), None):
-                        raise InputError.at(self.source, [(path, f"would undo {undone}; put it first, or drop one")])
-                    made[keys] = path
+            for change in changes_at(data, path, value, self.source):
+                if change.value is not None:
+                    change.refuse_to_undo(made, self.source)
+                    made.append(change)
+                keys = change.keys
                 if len(keys) == 3 and keys[0] == "gm" and not paths.value_at(data, keys[:2]):
                     # One weight alone would replace the whole default table.
                     paths.assign(data, keys[:2], self.gm_weights(GM()).get(str(keys[1]), {}), self.source)
-                paths.assign(data, keys, value, self.source)
+                paths.assign(data, keys, change.value, self.source)
             # At once, so that a later path can reach into what this one brought in.
             if not isinstance(value, int | float | None):
                 data = resolve_includes(data, Path(self.source).parent, self.source)
+        titles.release(data)
         return self.from_data(data, self.source)
 
     def with_policy(self, policy: Any) -> Self:

@@ -3,11 +3,12 @@
 import re
 import tomllib
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from dracak import limits
 from dracak.errors import InputError
-from dracak.scenario.fields import Table
+from dracak.scenario.fields import Percentage, Table
 from dracak.scenario.toml_file import unambiguous_float
 from dracak.scenario.words import STATS, fold, unknown
 
@@ -15,16 +16,27 @@ Keys = tuple[str | int, ...]
 SIDES = ("heroes", "foes")
 OTHER_TRACK: dict[Any, str] = {"endurance": "wounds", "wounds": "endurance"}
 _LISTS = (*SIDES, "script", "encounters", "when")
+_BARE_VALUE = re.compile(r""""(?:[^"\\]|\\.)*"|'[^']*'|(?<=[=\[,])(?P<bare>[^=\[\]{},"']+)(?=[,\]}])""")
 _STAT_SPELLINGS = {fold(stat): stat for stat in STATS}
 _TOP_LEVEL = (*SIDES, "title", "policy", "script", "objective", "gm", "rules", "campaign", "best_play")
 
 
 def parse_value(text: str) -> Any:
-    """A TOML value if it is one (2, true, ["cover"]), and else the text itself (guarded, 2d6)."""
-    try:
-        return tomllib.loads(f"value = {text}", parse_float=unambiguous_float)["value"]
-    except (ValueError, RecursionError):
-        return text.strip()
+    """A TOML value if it is one (2, true, ["cover"]), a percentage, and else the text itself (guarded, 2d6)."""
+    if (percentage := Percentage.parse(text)) is not None:
+        return percentage
+    for toml in (text, _BARE_VALUE.sub(_quoted, text)) if text.lstrip().startswith(("[", "{")) else (text,):
+        with suppress(ValueError, RecursionError):
+            return tomllib.loads(f"value = {toml}", parse_float=unambiguous_float)["value"]
+    return text.strip()
+
+
+def _quoted(found: re.Match[str]) -> str:
+    """Words need no quotes inside a list or a table either."""
+    bare = found["bare"]
+    return (
+        f"'{bare.strip()}'" if bare and bare.strip() and isinstance(parse_value(bare), str | Percentage) else found[0]
+    )
 
 
 def parse_assignment(text: str) -> tuple[str, str]:
@@ -85,13 +97,17 @@ def _descend(node: Any, parts: list[str], keys: Keys) -> list[Keys]:
         return [keys]
     if not isinstance(node, list | tuple) and not (keys and keys[-1] in _LISTS and "gm" not in keys):
         table = node if isinstance(node, Mapping) else {}
-        key = next((key for key in table if fold(str(key)) == fold(parts[0])), fold(parts[0]))
-        if keys[-1:] == ("stats",) and key not in table:
-            key = _STAT_SPELLINGS.get(key, parts[0])
+        key = key_in(table, parts[0], keys)
         return _descend(table.get(key), parts[1:], (*keys, key))
     entries = node if isinstance(node, list | tuple) else ()
     numbers, span = _entries(entries, parts, keys)
     return [found for number in numbers for found in _descend(entries[number], parts[span:], (*keys, number))]
+
+
+def key_in(table: Mapping[str, Any], word: str, keys: Keys) -> str:
+    """The key that `word` spells in the table at `keys`, whether or not it is there yet."""
+    new = _STAT_SPELLINGS.get(fold(word), word) if keys[-1:] == ("stats",) else fold(word)
+    return next((key for key in table if fold(str(key)) == fold(word)), new)
 
 
 def _entries(entries: Any, parts: list[str], keys: Keys) -> tuple[list[int], int]:

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, PlainSerializer, PlainValidator, WithJsonSchema
 
 from dracak import limits
-from dracak.scenario.fields import Intents, Listed, Name, Points, Position, Table, Word, Words, between, one_of, whole
+from dracak.scenario.fields import Intents, Listed, Name, Points, Position, Table, Word, Words, one_of, up_to, whole
 
 # seize, dash and level are legal only where a scenario has an objective or levelling.
 NAMED_LISTS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
@@ -94,7 +94,7 @@ class Policy(Lists):
         return self.base if self.base and self.model_fields_set == {"base"} else "custom"
 
 
-Price = Annotated[float, between(0, 100, "a price, in wins,")]
+Price = Annotated[float, up_to(100, "a price, in wins,")]
 
 
 class BestPlay(Table):

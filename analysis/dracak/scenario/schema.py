@@ -1,32 +1,88 @@
-"""The JSON Schema of scenario files, for completion in an editor. `dracak check` has the last word."""
+"""The JSON Schema of scenario files, for an editor.
+
+Each value's part comes from the type that reads it, in `fields`. This adds what the loader allows around the
+values. What needs several keys read together is left to `dracak check`.
+"""
 
 from typing import Any
 
+from pydantic.json_schema import GenerateJsonSchema
+from pydantic_core import CoreSchema
+
+from dracak.scenario import patterns
+from dracak.scenario.fields import Schema, word_schema
+from dracak.scenario.includes import LISTED, PARTS, TABLES_ONLY
 from dracak.scenario.model import Scenario
-from dracak.scenario.policy import POLICY_NAMES
-from dracak.scenario.presets import preset_names
+from dracak.scenario.presets import preset_names, preset_spellings
 
-_INCLUDABLE = {"Hero": "heroes", "Foe": "foes", "GM": "gm", "Rules": "rules"}
+_TABLE_OF_KIND = {
+    "scenarios": "Scenario",
+    "heroes": "Hero",
+    "foes": "Foe",
+    "gm": "GM",
+    "rules": "Rules",
+    "campaign": "Campaign",
+    "encounters": "Encounter",
+}
+_FILE = {"type": "string", "pattern": r"\.[tT][oO][mM][lL]\s*$"}
+_PYDANTIC_TRUTHS = ("true", "false", "yes", "no", "on", "off", "t", "f", "y", "n", "1", "0")
 
 
-def _allow_use(table: dict[str, Any], kind: str) -> dict[str, Any]:
-    name = {"anyOf": [{"enum": preset_names(kind)}, {"type": "string"}]}
+class _Generator(GenerateJsonSchema):
+    def bool_schema(self, schema: CoreSchema) -> Schema:
+        quoted = {"type": "string", "pattern": patterns.any_of(_PYDANTIC_TRUTHS)}
+        return {"anyOf": [{"type": "boolean"}, {"type": "integer", "minimum": 0, "maximum": 1}, quoted]}
+
+
+def json_schema() -> Schema:
+    root = Scenario.model_json_schema(schema_generator=_Generator)
+    tables: dict[str, Schema] = root.pop("$defs") | {"Scenario": root}
+    del tables["Policy"]["properties"]["function"]
+    for kind, name in _TABLE_OF_KIND.items():
+        _allow_use(tables[name], kind)
+    for name, table in tables.items():
+        _allow_any_spelling(table, "#" if table is root else f"#/$defs/{name}")
+
+    _allow_alone(tables["Policy"]["properties"]["when"], {"type": "object"})
+    for name in ("Policy", "When"):
+        _allow_shorthand(tables[name], "string", {"$ref": f"#/$defs/{name}/properties/base"})
+    _allow_shorthand(tables["Effect"], "boolean", {"const": False})
+    del tables["Scenario"]
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **root, "$defs": tables}
+
+
+def _allow_use(table: Schema, kind: str) -> None:
+    presets = word_schema(preset_names(kind), preset_spellings(kind))["anyOf"] if preset_names(kind) else []
+    source = {"anyOf": [*presets, _FILE]}
     table["properties"]["use"] = {
         "description": "A preset or a .toml file to start from.",
-        "anyOf": [name, {"type": "array", "items": name}],
+        "anyOf": [source, {"type": "array", "items": source}],
     }
+    if kind not in ("scenarios", *TABLES_ONLY):
+        _allow_shorthand(table, "string", source)
+    for key in PARTS.get(kind, {}).keys() & LISTED:
+        _allow_alone(table["properties"][key], {})
+
+
+def _allow_shorthand(table: Schema, json_type: str, shorthand: Schema) -> None:
+    """The table's other keywords apply to objects only, so they can stay where editors look for them."""
+    table["type"] = ["object", json_type]
+    table["anyOf"] = [{"type": "object"}, shorthand]
+
+
+def _allow_alone(listed: Schema, entry: Schema) -> None:
+    """One entry in place of a list of them."""
+    listed["anyOf"] = [{"type": listed.pop("type")}, entry | listed["items"]]
+
+
+def _allow_any_spelling(table: Schema, address: str) -> None:
+    keys = table["properties"]
+    table["patternProperties"] = {patterns.any_of([key]): {"$ref": f"{address}/properties/{key}"} for key in keys}
     if required := table.pop("required", None):
-        table["anyOf"] = [{"required": required}, {"required": ["use"]}]
-    return name
+        table["allOf"] = [_has_one_of(key, *keys.keys() & {"use"}) for key in required]
 
 
-def json_schema() -> dict[str, Any]:
-    schema = Scenario.model_json_schema()
-    tables = schema["$defs"]
-    _allow_use(schema, "scenarios")
-    for name, kind in _INCLUDABLE.items():
-        tables[name] = {"anyOf": [tables[name], _allow_use(tables[name], kind)]}
-    del tables["Policy"]["properties"]["function"]
-    tables["Policy"] = {"anyOf": [{"enum": list(POLICY_NAMES)}, tables["Policy"]]}
-    tables["Effect"] = {"anyOf": [tables["Effect"], {"const": False}]}
-    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}
+def _has_one_of(*keys: str) -> dict[str, Any]:
+    """`required` knows one spelling only. It stays first because editors explain it best."""
+    in_any_spelling = {"not": {"propertyNames": {"not": {"pattern": patterns.any_of(keys)}}}}
+    return {"anyOf": [*({"required": [key]} for key in keys), in_any_spelling]}

@@ -9,21 +9,42 @@ from dracak import limits
 from dracak.errors import InputError
 
 _QUOTED = re.compile(r""""(?:[^"\\]|\\.)*"|'[^']*'""")
+_VALUE = r"[+-]?[\w.]+"
 _SLIPS = (
+    (r"^\s*(```|~~~)", "a Markdown fence, copied with the text; delete this line and the one that closes it"),
     (r"[„“”‚‘’«»]", 'typeset quotation marks; use plain ones, like "this"'),
     (r"[−–—]", "a typeset minus or dash (such as U+2212); type a plain hyphen, like -1"),
     (r"[\u00a0\u202f\u200b\ufeff]", "an invisible character, such as a no-break space; retype the line"),
     (r"=\s*[+-]?\d+,\d", "a decimal comma; write a point, like 0.5"),
-    (r"=\s*[\d.]+\s*%", "a percentage; write a chance from 0 to 1, like 0.5"),
+    (r"=\s*[\d.]+\s*%", 'a percentage needs quotation marks, like "36%"; or write 0.36'),
+    (r"=\s*\d{1,3}( \d{3})+\b", "a space inside a number; write digits only, like 40000"),
     (r"=\s*(\.\d|0\d)", "a number that starts with a point or a spare 0; write it like 0.5 or 5"),
     (r"=\s*(True|False|TRUE|FALSE)\b", "true and false are written in small letters"),
     (r"^\s*(//|;)|\s//", "a comment starts with #"),
-    (r"^[^=\[]*:", "a colon; write key = value"),
+    (r";", "a semicolon; give each key its own line, or inside { } or [ ] put commas between them"),
+    (r"^\s*[-*•]\s", "a bullet; delete it, and head each hero or foe with double brackets, like [[heroes]]"),
+    (r"^[^=\[]*:|[{,]\s*\w+\s*:", "a colon; write key = value"),
+    (r"==", "two equals signs; write one"),
+    (r",\s*\}", "a comma before the closing }; delete it"),
+    (r"^\s*(\[\[[\w.]+\]?|\[[\w.]+(\]\])?)\s*$", "a heading whose brackets do not pair; write [gm] or [[heroes]]"),
     (r"=\s*$", "a key with no value; add one or delete the line"),
     (r"^[^=]*[^\x00-\x7f][^=]*(=|$)|\{[^=}]*[^\x00-\x7f]", "a key with accents; leave them off, or quote it"),
+    (r"^\s*[\w.]+( +[\w.]+)+\s*=", "a space in a key; join the words with _, like best_position"),
+    (rf"[{{,]\s*[\w.]+\s*=\s*{_VALUE}\s+[\w.]+\s*=", "a comma is missing; write { light = 3, heavy = 2 }"),
+    (rf"^[^{{]*=\s*{_VALUE}[\s,]+[\w.]+\s*=", "two keys on one line; give each its own, or put them in { }"),
+    (
+        r"=\s*[+-]?[\d.]+\s*(?![dk]\s*[\d%])[^\W\d_]+\s*($|[,}(])",
+        'a word after a number; write the number alone, or put a name in quotation marks, like "2 orcs"',
+    ),
+    (r"=\s*[\d.]+\s*[-+*/]\s*[\d.]+\s*($|[,}])", "a sum, fraction or range; write one number, like 3 or 0.5"),
+    (r"=\s*[\d+ (]+[dkDK]\s*[\d%]", 'words and dice need quotation marks, like "2d6"'),
     (r"[=\[]\s*(?!true\b|false\b)(\d*[^\W\d_]).*(?<!\]\])$", 'words and dice need quotation marks, like "2d6"'),
     (r"\{[^}]*$", "a { table } must close on the same line"),
     (r"[\"']", "a quotation mark is not closed"),
+    (rf"^[^{{\[]*=\s*({_VALUE}|\{{.*\}}|\[.*\])\s*,\s*$", "a comma at the end of the line; delete it"),
+    (r"^[^{\[]*=[^{\[]*,", 'several values need square brackets, like ["a", "b"]'),
+    (r"\[.*(\d\s+\d|\}\s*\{)", 'a comma is missing; write a list like ["a", "b"]'),
+    (r"^\s*[^\W\d][^=]*$", "no equals sign; write key = value, or start a comment with #"),
 )
 _REPEATED = "this is given twice; keep one, and head each hero or foe with double brackets, like [[heroes]]"
 

@@ -1,10 +1,12 @@
 """The fixed vocabulary, and how words are matched however they were typed."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from functools import lru_cache
 from typing import Literal, get_args
+
+from dracak.scenario.hints import MISTAKEN_FOR
 
 Stat = Literal["SIL", "OBR", "ODL", "INT", "CHA", "MAG"]
 Position = Literal["disadvantage", "even", "advantage"]
@@ -33,7 +35,9 @@ _SYNONYMS = {
     "nahoda": "random",
     "nejlepsi_hra": "optimal",
 }
-_MINUS_SIGNS = str.maketrans(dict.fromkeys("−–—‐‑", "-"))
+_DASHES = "−–—‐‑"
+_MINUS_SIGNS = str.maketrans(dict.fromkeys(_DASHES, "-"))
+MINUS = f"[-{_DASHES}]"
 
 
 def plain_signs(text: str) -> str:
@@ -49,18 +53,30 @@ def fold(word: str) -> str:
     return _SYNONYMS.get(plain, plain)
 
 
-def looks_like(word: str, known: Iterable[str]) -> str | None:
+def looks_like(word: str, known: Iterable[str], cutoff: float = 0.78) -> str | None:
     """The known word that `word` is most likely a slip for, if any."""
-    return next(iter(get_close_matches(word, known, n=1, cutoff=0.78)), None)
+    return next(iter(get_close_matches(word, known, n=1, cutoff=cutoff)), None)
 
 
-def unknown(what: str, word: object, known: Iterable[str]) -> str:
-    """The message for a word that is not one of `known`."""
+def spellings(known: Iterable[str]) -> dict[str, str]:
+    """Each folded word that is read as one of `known`, with the one that it is read as."""
     by_fold = {fold(choice): choice for choice in known}
-    spellings = by_fold | {alias: by_fold[to] for alias, to in _SYNONYMS.items() if to in by_fold}
-    listing = ", ".join(by_fold.values()) or "(there are none)"
-    if nearest := get_close_matches(fold(str(word)[:100]), spellings, n=1, cutoff=0.55):
-        return f"unknown {what} {word!r}; did you mean {spellings[nearest[0]]!r}? Choose from: {listing}"
+    return by_fold | {alias: by_fold[to] for alias, to in _SYNONYMS.items() if to in by_fold}
+
+
+def unknown(what: str, word: object, known: Iterable[str], aliases: Mapping[str, str] | None = None) -> str:
+    """The message for a word that is not one of `known`, nor one of their folded `aliases`."""
+    accepted = spellings(known)
+    listing = ", ".join(dict.fromkeys(accepted.values())) or "(there are none)"
+    accepted |= aliases or {}
+    mistaken: dict[str, str] = {}
+    for proper, mistakes in MISTAKEN_FOR.items():
+        if proper in accepted:
+            mistaken = dict.fromkeys(mistakes.split(), accepted[proper]) | mistaken
+    typed, meant = fold(str(word)[:100]), mistaken | accepted
+    # Any looser, and words that merely share some letters are suggested, such as armour for harm.
+    if nearest := looks_like(typed, meant) or looks_like(typed, accepted, cutoff=0.65):
+        return f"unknown {what} {word!r}; did you mean {meant[nearest]!r}? Choose from: {listing}"
     return f"unknown {what} {word!r}; choose from: {listing}"
 
 
