@@ -24,6 +24,8 @@ from by_hand import (
     share,
     strong,
 )
+from dracak.rules.rolls import band_chances
+from dracak.scenario.house_rules import Rules, in_force
 
 COVERS = plays(options=["cover", "risky_cover"])
 RISKS = plays(options=["press", "risky_press", "pay", "blood"])
@@ -110,6 +112,16 @@ class TestBands:
         # At -3 two sixes are a total of 9, yet they press and add 1.
         scenario = self.banded(-3, {"critical": {"natural": 12}}, critical={"dealt": 1})
         check(scenario, dealt=2 + 2 * at_least(12))
+
+    @pytest.mark.parametrize("dice", ["2d6+1", "2d6-2"])
+    def test_a_natural_ignores_a_bonus_written_with_the_dice(self, dice):
+        bands = {"critical": {"natural": 12}, "fumble": {"natural_at_most": 2}}
+        chances = band_chances(in_force(Rules(dice=dice, bands=bands)), 0)
+        assert (chances["critical"], chances["fumble"]) == pytest.approx((1 / 36, 1 / 36))
+
+    def test_a_total_counts_that_bonus(self):
+        rules = in_force(Rules(dice="2d6+1", bands={"great": {"total": 12}}))
+        assert band_chances(rules, 0)["great"] == pytest.approx(3 / 36)
 
     def test_a_fumble_misses_whatever_the_total(self):
         # At +5 nothing else misses.

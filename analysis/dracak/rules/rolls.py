@@ -3,9 +3,9 @@
 from dracak.scenario.house_rules import Band, Rules
 
 
-def band_of(rules: Rules, natural: int, modifier: int) -> str:
-    """The result of dice that show `natural`."""
-    total = natural + modifier
+def band_of(rules: Rules, roll: int, modifier: int) -> str:
+    """The result of a `roll` of `rules.dice`, which includes any bonus written with them."""
+    natural, total = roll - rules.dice.bonus, roll + modifier
     matching = [name for name, band in rules.bands.items() if _matches(band, natural, total)]
     if matching:
         return max(matching, key=lambda name: _rarity(rules.bands[name]))
@@ -31,7 +31,7 @@ def _rarity(band: Band) -> tuple[bool, int]:
 def band_chances(rules: Rules, modifier: int) -> dict[str, float]:
     """The chance of each result that can come up, best roll first."""
     chances: dict[str, float] = {}
-    for natural, chance in reversed(rules.dice.chances().items()):
-        band = band_of(rules, natural, modifier)
+    for roll, chance in reversed(rules.dice.chances().items()):
+        band = band_of(rules, roll, modifier)
         chances[band] = chances.get(band, 0.0) + chance
     return chances
