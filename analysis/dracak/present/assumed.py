@@ -4,6 +4,7 @@ from dracak.engine.estimates import Estimate
 from dracak.present.figures import percent, short
 from dracak.present.language import _, listed
 from dracak.present.terms import dice, term
+from dracak.scenario.fights import named_scenes
 from dracak.scenario.house_rules import in_force
 from dracak.scenario.model import Scenario
 
@@ -13,8 +14,9 @@ def _weights(kind: str, weights: dict[str, float]) -> str:
 
 
 def assumptions(scenario: Scenario) -> list[str]:
-    rules, gm, scene = in_force(scenario.rules), scenario.gm, scenario.first_fight()
-    everyone = (*scenario.heroes, *scene.foes)
+    rules, gm = in_force(scenario.rules), scenario.gm
+    fights = [scene for scene in named_scenes(scenario).values() if scene.foes]
+    everyone = (*scenario.heroes, *(foe for scene in fights for foe in scene.foes))
     weights = scenario.gm_weights()
     hard_moves = weights["hard_moves"]
     found = [
@@ -25,10 +27,13 @@ def assumptions(scenario: Scenario) -> list[str]:
             weak=rules.weak,
         )
     ]
+    if own_rules := [hero.name for hero in scenario.heroes if hero.rules]:
+        found.append(_("House rules of their own may change this for: {heroes}.", heroes=listed(own_rules)))
     if gm.style == "fair":
         found += [
             _(
-                "A GM move is hard with chance {hard}, or always after a threat; {harm} of hard moves do harm.",
+                "A GM move is hard with chance {hard}. After a threat, or where a rule says so, it always is, "
+                "so the real share can be higher. Of hard moves, {harm} do harm.",
                 hard=percent(Estimate.exact(gm.hard), 0),
                 harm=percent(Estimate.exact(hard_moves.get("harm", 0) / sum(hard_moves.values())), 0),
             ),
@@ -53,7 +58,7 @@ def assumptions(scenario: Scenario) -> list[str]:
         )
     if any(combatant.endurance for combatant in everyone):
         found.append(_("Endurance is a plain pool, as in related games; this game itself uses wound boxes."))
-    if sum(combatant.count for combatant in everyone) > 2 and scene.foes:
+    if any(sum(combatant.count for combatant in (*scenario.heroes, *scene.foes)) > 2 for scene in fights):
         found.append(
             _(
                 "Rounds are strict, and all heroes attack the first foe standing. "
@@ -62,7 +67,9 @@ def assumptions(scenario: Scenario) -> list[str]:
             if scenario.targeting == "focus"
             else _("Rounds are strict, and the heroes spread over the foes. A foe that nobody engages acts at random.")
         )
-    if scene.foes and not (scene.objective or rules.retreat or any(foe.morale for foe in scene.foes)):
+    can_leave = any(scenario.rules_for(hero).retreat for hero in scenario.heroes)
+    has_other_ends = any(scene.objective or any(f.morale or f.stance == "flees" for f in scene.foes) for scene in fights)
+    if fights and not (can_leave or has_other_ends):
         found.append(_("The fight is about nothing but itself, and goes on until one side is out."))
     if free := [hero.name for hero in scenario.heroes if hero.attack_stat == "MAG" and hero.mag is None]:
         found.append(_("MAG is never used up: {heroes}.", heroes=listed(free)))

@@ -4,6 +4,7 @@ import json
 from codecs import BOM_UTF8
 from collections.abc import Mapping
 from io import BytesIO
+from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -52,9 +53,16 @@ def save_table(table: pd.DataFrame, path: PathLike) -> Path:
     return write_whole(path, csv_bytes(table) if is_csv else xlsx_bytes({"table": table}))
 
 
+def _in_words(study: Study) -> pd.DataFrame:
+    """A file holds a finding as its words."""
+    table = pd.DataFrame(study)
+    return table.assign(finding=table.finding.map(str)) if "finding" in table else table
+
+
 def study_json(study: Study) -> str:
-    about = study.about
-    rows = study.astype(object).where(study.notna(), None).to_dict("records")
+    about, table = study.about, _in_words(study)
+    # JSON has no infinity, so the open end of a bound is null.
+    rows = table.astype(object).where(table.notna() & ~table.isin([inf, -inf]), None).to_dict("records")
     facts = {"study": about.kind, "metric": about.metric, "answer": about.answer, "notes": about.notes}
     return json.dumps(facts | {"seed": about.seed, "rows": rows})
 
@@ -67,5 +75,5 @@ def save_study(study: Study, path: PathLike) -> Path:
         return write_whole(path, rendered(study.chart, ending.lstrip(".")))
     if ending == ".xlsx":
         notes = pd.DataFrame({"notes": [*filter(None, [study.about.answer]), *study.about.notes]})
-        return write_whole(path, xlsx_bytes({study.about.kind: study, "notes": notes}))
-    return write_whole(path, study_json(study).encode() if ending == ".json" else csv_bytes(study))
+        return write_whole(path, xlsx_bytes({study.about.kind: _in_words(study), "notes": notes}))
+    return write_whole(path, study_json(study).encode() if ending == ".json" else csv_bytes(_in_words(study)))

@@ -4,15 +4,16 @@ from collections.abc import Iterator
 
 from dracak.engine.replays import Exchange, Replay, Standing
 from dracak.present.language import _, current, language, ngettext
-from dracak.present.summary import title_of
 from dracak.present.terms import term
 from dracak.rules.events import Beat
+from dracak.scenario.fights import named_scenes
 from dracak.scenario.words import POSITIONS
 
 
 def narrate(replay: Replay, lang: str | None) -> str:
     with language(lang or current()):
-        lines = [title_of(replay.scenario), _("Fight {fight} of seed {seed}", fight=replay.fight, seed=replay.seed)]
+        title = next(iter(named_scenes(replay.scenario)))
+        lines = [title, _("Fight {fight} of seed {seed}", fight=replay.fight, seed=replay.seed)]
         for number, exchange in enumerate(replay.exchanges, 1):
             if number == 1 or exchange.round != replay.exchanges[number - 2].round:
                 lines += ["", _("Round {number}", number=exchange.round)]

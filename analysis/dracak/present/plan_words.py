@@ -57,7 +57,7 @@ def _advice(row: dict[str, Any]) -> str:
     if row["spend"]:
         parts.append(_("spend {mag} MAG", mag=row["spend"]))
     for occasion, picked in row.items():
-        if picked and occasion not in (*SITUATION, "intent", "ally", "spend", "visits"):
+        if picked and occasion not in (*SITUATION, "intent", "ally", "spend", "visits", "encounter"):
             parts.append(f"{term('complication', term('band', occasion))}: {_either('option', picked)}")
     return "; ".join(parts)
 

@@ -1,16 +1,15 @@
 """A study for a terminal or a notebook."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from html import escape
 from typing import Any
 
 import pandas as pd
 from rich.console import Group, RenderableType
 
-from dracak.engine.estimates import Estimate
-from dracak.engine.metrics import CHANCES
 from dracak.present import figures
 from dracak.present.plan_words import plan_in_words
+from dracak.present.study_parts import figures_in, parts_of
 from dracak.present.terminal import aside, heading, table
 from dracak.present.terms import term
 from dracak.studies.study import Study
@@ -20,9 +19,8 @@ _PLAN_ROWS = 15
 _SWEEP_METRICS = ("win", "mutual", "hero_out", "exchanges", "complications", "fights_to_out")
 
 
-def _estimates(study: pd.DataFrame, metric: str, prefix: str = "", is_difference: bool = False) -> list[str]:
-    columns = [prefix, f"{prefix}_low", f"{prefix}_high"] if prefix else list(Estimate._fields)
-    return [figures.estimate(Estimate(*row), metric, is_difference) for row in study[columns].to_numpy().tolist()]
+def _cells(study: Study, name: str = "", **facts: Any) -> list[str]:
+    return [*map(figures.cell, figures_in(study, name, **facts))]
 
 
 def _wide(study: Study, cells: list[str], index: list[str], across: str) -> pd.DataFrame:
@@ -31,74 +29,81 @@ def _wide(study: Study, cells: list[str], index: list[str], across: str) -> pd.D
 
 
 def _compare(study: Study) -> pd.DataFrame:
-    metric = study.about.metric
     shown = study[["variant", "policy"]].assign(
-        **{metric: _estimates(study, metric)},
-        difference=_estimates(study, metric, "difference", True),
+        **{study.about.metric: _cells(study)},
+        difference=_cells(study, "difference", form="change"),
         verdict=study.verdict,
     )
     return shown.drop(columns="policy") if (study.variant == study.policy).all() else shown
 
 
-def _grid(study: Study) -> pd.DataFrame:
-    is_tuning = study.about.kind == "tune"
-    metrics = [c for c in study if f"{c}_low" in study and (is_tuning or c in (*_SWEEP_METRICS, study.about.metric))]
-    labels = [*study.about.varied, *(["change", "meets"] if is_tuning else [])]
-    return study[labels].astype(str).assign(**{str(m): _estimates(study, str(m), str(m)) for m in metrics})
+def _metrics(study: Study, wanted: Callable[[str], bool]) -> dict[str, list[str]]:
+    names = (str(column) for column in study if f"{column}_kind" in study and study[column].notna().all())
+    return {name: _cells(study, name, metric=name, unused=False) for name in names if wanted(name)}
+
+
+def _sweep(study: Study) -> pd.DataFrame:
+    labels = list(dict.fromkeys([*study.about.varied, *["policy"] * (study.policy.nunique() > 1)]))
+    metrics = _metrics(study, lambda name: name in (*_SWEEP_METRICS, study.about.metric))
+    return study[labels].astype(str).assign(**metrics, **{"never used": study.unused})
+
+
+def _tune(study: Study) -> pd.DataFrame:
+    labels = {"side": study.side, "set": study.set.replace("", "as it is"), "change": study.change.astype(str)}
+    return pd.DataFrame(labels | {"meets": study.meets} | _metrics(study, lambda _name: True))
 
 
 def _weights(study: Study) -> pd.DataFrame:
-    moves = study.groupby("change")["tie"].transform("all") & study.level.notna()
     steps = [
         f"{change} {level:+} to {level + 1:+}{' (now)' * current}" if pd.notna(level) else change
         for change, level, current in zip(study.change, study.level, study.current, strict=True)
     ]
     cells = [
-        text + " tie" * (tie and low != high)
-        for text, tie, low, high in zip(
-            _estimates(study, study.about.metric, "", True), study.tie, study.low, study.high, strict=True
-        )
+        figures.cell(gain) + " tie" * (gain.is_tie and gain.kind == "estimate")
+        for gain in figures_in(study, form="change")
     ]
-    frame = pd.DataFrame(study).assign(step=steps, cell=cells)[~moves]
+    never_rolled = study.groupby("change")["unused"].transform("all") & study.level.notna()
+    frame = pd.DataFrame(study).assign(step=steps, cell=cells)[~never_rolled]
     return frame.pivot_table("cell", ["fight", "step"], "policy", "first", "", sort=False).reset_index()
 
 
 def _exchange(study: Study) -> pd.DataFrame:
     """Policies that pick alike in a move share its rows."""
     rows = []
-    means = ["dealt", "taken", "complications"]
+    means = {"dealt": "dealt", "taken": "taken", "complications": "NEPŘÍJEMNOST"}
     for move, of_move in study.groupby("move", sort=False):
         alike: dict[bytes, list[str]] = {}
         for policy, own in of_move.groupby("policy", sort=False):
-            alike.setdefault(own[means].round(9).to_numpy().tobytes(), []).append(str(policy))
+            alike.setdefault(own[list(means)].round(9).to_numpy().tobytes(), []).append(str(policy))
         for policies in alike.values():
             records = of_move[of_move.policy == policies[0]].to_dict("records")
             names = [", ".join(policies[place :: len(records)]) for place in range(len(records))]
             for place, row in enumerate(records):
                 rows.append(
                     {"move": term("move", str(move)) * (not place), "policy": names[place], "stat": f"{row['stat']:+}"}
-                    | {band: figures.percent(Estimate.exact(round(row[band], 12))) for band in study.about.varied}
-                    | dict(
-                        zip(
-                            ("dealt", "taken", "NEPŘÍJEMNOST"),
-                            (figures.number(row[mean], 2) for mean in means),
-                            strict=True,
-                        )
-                    )
+                    | {band: figures.percent(round(row[band], 12)) for band in study.about.varied}
+                    | {header: figures.number(row[mean], 2) for mean, header in means.items()}
                 )
     return pd.DataFrame(rows)
 
 
-def _plain(study: Study) -> pd.DataFrame:
-    about = study.about
-    is_difference = about.kind == "choices" or "difference" in about.varied
-    shown = study.drop(columns=[*Estimate._fields, "engine"], errors="ignore")
-    for column in shown.select_dtypes(float):
-        cells = (figures.estimate(Estimate.exact(v), about.metric, column == "swing") for v in shown[column])
-        shown[column] = [cell.lstrip("+") for cell in cells]
-    name = {"choices": "loss", "audit": "figure"}.get(about.kind, "difference" if is_difference else about.metric)
-    shown.insert(list(study).index("value"), name, _estimates(study, about.metric, "", is_difference))
-    return shown
+def _robustness(study: Study) -> pd.DataFrame:
+    metric, is_change = study.about.metric, bool(study.about.varied)
+    shown = study[["assumption", "setting"]].assign(
+        **{"difference" if is_change else metric: _cells(study, form="change" if is_change else "level")}
+    )
+    if "holds" in study:
+        shown["holds"] = study.holds
+    return shown.assign(swing=[figures.brief(swing) for swing in figures_in(study, "swing", form="size", unused=False)])
+
+
+def _balance(study: Study) -> pd.DataFrame:
+    figures_by_name = {"before": _cells(study, "before"), study.about.metric: _cells(study)}
+    return study[["hero", "bonuses"]].assign(**figures_by_name, set=study.set, policy=study.policy)
+
+
+def _choices(study: Study) -> pd.DataFrame:
+    return study[["forbidden"]].assign(win=_cells(study, "win", unused=False), loss=_cells(study, form="size"))
 
 
 def _plan(study: Study) -> pd.DataFrame:
@@ -108,31 +113,34 @@ def _plan(study: Study) -> pd.DataFrame:
 
 def _audit(study: Study) -> pd.DataFrame:
     told = [
-        f"{finding}\n{shown_by}" if shown_by else finding
-        for finding, shown_by in zip(study.finding, study.shown_by, strict=True)
+        "\n".join([str(finding), *[f"Show it: {shown_by}"] * bool(shown_by), *[f"Mend it: {advice}"] * bool(advice), ""])
+        for finding, shown_by, advice in zip(study.finding, study.shown_by, study.advice, strict=True)
     ]
-    return pd.DataFrame({"check": study.check, "figure": _estimates(study, "win"), "finding": told})
+    return pd.DataFrame({"level": study.level, "check": study.check, "finding": told})
 
 
 _LAYOUTS: dict[str, Callable[[Study], pd.DataFrame]] = {
     "compare": _compare,
-    "sweep": _grid,
-    "tune": _grid,
+    "sweep": _sweep,
+    "tune": _tune,
     "weights": _weights,
     "exchange": _exchange,
     "plan": _plan,
     "audit": _audit,
-    "matrix": lambda study: _wide(study, _estimates(study, study.about.metric), ["heroes", "foe", "count"], "policy"),
-    "bounds": lambda study: _wide(study, _estimates(study, "win"), ["gm"], "policy"),
+    "robustness": _robustness,
+    "balance": _balance,
+    "choices": _choices,
+    "matrix": lambda study: _wide(study, _cells(study), ["heroes", "foe", "count"], "policy"),
+    "bounds": lambda study: _wide(study, _cells(study), ["gm"], "policy"),
 }
 
 
 def _captions(study: Study) -> list[str]:
     about = study.about
-    unit = "Differences of chances are in percentage points." * (about.metric in CHANCES)
+    unit = "Differences of chances are in percentage points." * figures.is_chance(about.metric)
     legend = {
-        "weights": f"What each step adds to {about.metric}. Stats that change nothing are left out. {unit}",
-        "matrix": f"Cells are {about.metric} under each policy.",
+        "weights": f"What each step adds to {about.metric}. Stats that are never rolled are left out. {unit}",
+        "matrix": "Each column is a policy.",
         "plan": f"The commonest of {len(study):,} situations; visits is how often each comes up in one fight.",
         "compare": unit,
         "robustness": unit,
@@ -141,15 +149,24 @@ def _captions(study: Study) -> list[str]:
     return [*filter(None, [legend.get(about.kind)]), *about.notes]
 
 
+def _tables(study: Study) -> Iterator[RenderableType]:
+    for title, part in parts_of(study, "encounter", "metric").items():
+        is_long = study.about.kind in ("sweep", "tune", "compare") and len(part) > _MOST_ROWS
+        shown = _LAYOUTS[study.about.kind](Study.of(part.head(_MOST_ROWS), part.about) if is_long else part)
+        cells: list[list[Any]] = shown.astype(str).to_numpy().tolist()
+        columns = enumerate(zip(*cells, strict=True))
+        words = {place for place, column in columns if not any(cell[:1] in tuple("0123456789+−-<>≥≤") for cell in column)}
+        if title := title or term("metric", part.about.metric) * (study.about.kind == "matrix"):
+            yield heading(title)
+        yield table(list(map(str, shown)), cells, words)
+        if is_long:
+            yield aside(f"{len(part) - _MOST_ROWS:,} more rows; -o FILE writes them all.")
+        yield ""
+
+
 def study_text(study: Study) -> RenderableType:
-    is_long = study.about.kind in ("sweep", "tune", "compare") and len(study) > _MOST_ROWS
-    shown = _LAYOUTS.get(study.about.kind, _plain)(Study.of(study.head(_MOST_ROWS), study.about) if is_long else study)
-    cells: list[list[Any]] = shown.astype(str).to_numpy().tolist()
-    numeric = [all(not cell or cell[0] in "0123456789+−-<>" for cell in column) for column in zip(*cells, strict=True)]
-    body = table(list(map(str, shown)), cells, {place for place, is_number in enumerate(numeric) if not is_number})
-    more = [f"{len(study) - _MOST_ROWS:,} more rows; -o FILE writes them all."] * is_long
     lead: list[RenderableType] = [heading(study.about.answer), ""] if study.about.answer else []
-    return Group(*lead, body, "", *map(aside, [*more, *_captions(study)]))
+    return Group(*lead, *_tables(study), *map(aside, _captions(study)))
 
 
 def study_html(study: Study) -> str:

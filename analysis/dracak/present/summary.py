@@ -1,31 +1,32 @@
 """A result on one screen."""
 
+from collections.abc import Mapping
+
 from rich.console import Group, RenderableType
 from rich.text import Text
 
 from dracak.engine.estimates import Estimate
-from dracak.engine.metrics import CHANCES, CampaignResult
+from dracak.engine.metrics import CHANCES, CampaignResult, Metrics
 from dracak.engine.results import Result
 from dracak.present import figures
 from dracak.present.assumed import assumptions
+from dracak.present.inert import inert_words
 from dracak.present.language import _, ngettext
 from dracak.present.terminal import as_html, as_text, aside, heading, table
 from dracak.present.terms import policy, term
-from dracak.scenario.model import Scenario
+from dracak.scenario.fights import named_scenes, title_of
 
 _MOST_ROWS = 60
 _ALWAYS_SHOWN = ("win", "mutual", "loss", "hero_out", "exchanges", "dealt", "taken", "complications")
 
 
-def title_of(scenario: Scenario) -> str:
-    scene = scenario.first_fight()
-    sides = (" + ".join(combatant.name for combatant in side) for side in (scenario.heroes, scene.foes) if side)
-    return scenario.title or " × ".join(sides)
-
-
 def fights_to_out(campaign: CampaignResult) -> str:
-    mean = figures.count(campaign.fights_to_out)
+    mean = figures.told(figures.figure_of(campaign.fights_to_out, "fights_to_out"))
     return _("at least {mean}", mean=mean) if campaign.at_least else mean
+
+
+def _cells(figure: Estimate, metric: str) -> tuple[str, str]:
+    return figures.value_and_interval(figures.figure_of(figure, metric))
 
 
 def summary(result: Result) -> RenderableType:
@@ -39,12 +40,17 @@ def summary(result: Result) -> RenderableType:
         heading(title_of(scenario)),
         aside(_("{method}; policy: {policy}", method=method, policy=policy(scenario.policy_label))),
     ]
+    parts += [Text(line, style="yellow") for line in inert_words(scenario)]
+    if result.encounters:
+        parts += ["", _encounters(result.encounters)]
+    if len(scenario.scenes) > 1:
+        parts += ["", heading(_("In detail, only the first fight: {name}", name=next(iter(named_scenes(scenario)))))]
     shown = [name for name, figure in result.metrics.items() if figure.value > 1e-12 or name in _ALWAYS_SHOWN]
     if sum(hero.count for hero in scenario.heroes) == 1 and "flawless" in shown:
         shown.remove("flawless")
     for header, is_chance in ((_("How it ends"), True), (_("In one fight, on average"), False)):
         rows = (
-            (term("metric", name), *figures.value_and_interval(result[name], name))
+            (term("metric", name), *_cells(result[name], name))
             for name in shown
             if (name in CHANCES) == is_chance
         )
@@ -72,6 +78,13 @@ def summary(result: Result) -> RenderableType:
     return Group(*parts, "", aside(caution), *(aside(f"- {line}") for line in assumptions(scenario)))
 
 
+def _encounters(encounters: Mapping[str, Metrics]) -> RenderableType:
+    shown = ["win", "hero_out", "exchanges", "taken"]
+    shown += ["unfinished"] * any(metrics["unfinished"].value >= 0.001 for metrics in encounters.values())
+    rows = ([name, *(figures.estimate(own[metric], metric) for metric in shown)] for name, own in encounters.items())
+    return table([_("Encounter, met unhurt"), *(term("metric", metric) for metric in shown)], rows)
+
+
 def _campaign(campaign: CampaignResult) -> list[RenderableType]:
     last = len(campaign.survival)
     median = f"{campaign.median.value:.0f}" if campaign.median else f"> {last}"
@@ -83,7 +96,7 @@ def _campaign(campaign: CampaignResult) -> list[RenderableType]:
         for place, n in enumerate(milestones)
         if not place or campaign.survival[milestones[place - 1] - 1].value >= 0.001
     ]
-    rows = ((str(fights), *figures.value_and_interval(campaign.survival[fights - 1], "win")) for fights in told)
+    rows = ((str(fights), *_cells(campaign.survival[fights - 1], "win")) for fights in told)
     return [
         heading(_("Fights to VYŘAZENÍ: mean {mean}, median {median}", mean=fights_to_out(campaign), median=median)),
         table((_("After fight"), _("Nobody out yet"), _("95 % interval")), rows),
@@ -101,8 +114,10 @@ def detail(result: Result, name: str) -> RenderableType:
         header = [*labels, " ", _("95 % interval")]
         for line, row in zip(cells, rows, strict=True):
             metric = row.get("metric", "complications" if name == "complications" else "win")
-            line += figures.value_and_interval(Estimate(row["value"], row["low"], row["high"]), metric)
+            line += _cells(Estimate(row["value"], row["low"], row["high"]), metric)
     notes = [f"{len(frame) - _MOST_ROWS:,} more rows; -o FILE.xlsx writes them all."] * (len(frame) > _MOST_ROWS)
+    if len(result.scenario.scenes) > 1 and name not in ("encounters", "survival"):
+        notes.append(_("In detail, only the first fight: {name}", name=next(iter(named_scenes(result.scenario)))))
     if (size := result.sample_size) and name in result.source.names:
         notes.append(f"From the first {size:,} fights.")
     return Group("", heading(name), table(header, cells, len(labels)), *map(aside, notes))

@@ -9,12 +9,13 @@ from dracak.present import figures
 from dracak.present.charts import results as charts
 from dracak.present.charts.style import rendered
 from dracak.present.terms import term
+from dracak.scenario.fights import first_fight_of, title_of
 from dracak.scenario.loading import Source, load
 from dracak.scenario.model import Scenario
 from dracak.scenario.policy import LISTED_POLICIES, POLICY_NAMES
-from dracak.studies.edits import GM_PROFILES, Changes, gm_profile, one_fight, under_policies
+from dracak.studies.edits import GM_PROFILES, Changes, gm_profile, under_policies
 from dracak.studies.grids import as_arguments
-from dracak.studies.trials import Method, result_for
+from dracak.studies.horizons import Method, play_fight
 
 _AS_WRITTEN = "as written"
 _METHOD = Method("auto", fights=20_000, seed=0)
@@ -40,7 +41,7 @@ def workbench(scenario: Source = "duel") -> Any:
         import ipywidgets as widgets
     except ImportError:
         raise InputError('workbench: ipywidgets is missing; in the clone, run pip install ".[notebooks]"') from None
-    fight = one_fight(load(scenario))
+    fight = first_fight_of(load(scenario))
     look = {"continuous_update": False, "style": {"description_width": "9em"}, "layout": {"width": "26em"}}
     sliders = {}
     for path, (label, low, high) in _ranges(fight).items():
@@ -66,8 +67,9 @@ def workbench(scenario: Source = "duel") -> Any:
 
 def _drawn(fight: Scenario, changes: Changes) -> tuple[str, bytes]:
     policies = under_policies(fight.vary(changes), None, LISTED_POLICIES)
-    results = {label: result_for(played, _METHOD) for label, played in policies.items()}
+    results = {label: play_fight(played, _METHOD).result for label, played in policies.items()}
     own = next(iter(results.values()))
     lines = (f"{term('metric', name)}: <b>{escape(figures.estimate(own[name], name))}</b>" for name in _SHOWN)
-    html = f'<div class="dracak-figures">{"<br>".join(lines)}</div><code>{escape(as_arguments(changes))}</code>'
+    title = f"{escape(title_of(fight))} ({escape(next(iter(results)))})<br>"
+    html = f'<div class="dracak-figures">{title}{"<br>".join(lines)}</div><code>{escape(as_arguments(changes))}</code>'
     return html, rendered(partial(charts.outcomes, results), "png")

@@ -154,7 +154,8 @@ def rows_of(finding: Finding) -> list[dict[str, Any]]:
     return [
         {"assumption": assumption, "setting": attempt.setting, **attempt.size.row(), "policy": attempt.size.policy}
         | ({} if finding.claim == "level" else {"holds": _holds(finding, attempt)})
-        | {"swing": swing.value}
+        | swing.cells("swing")
+        | {"unused": attempt.size.unused}
         for assumption, swing in swings(finding).items()
         for attempt in finding.attempts
         if attempt.size and attempt.assumption == assumption

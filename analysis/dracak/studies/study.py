@@ -76,6 +76,8 @@ class About(NamedTuple):
     varied: tuple[str, ...] = ()
     seed: int | None = None
     """None where nothing was simulated."""
+    columns: tuple[str, ...] = ()
+    """Those that the study was made with, which its chart needs."""
 
     @classmethod
     def of(
@@ -121,7 +123,7 @@ class Study(pd.DataFrame):
         """`columns` come first, and are there even if there are no rows."""
         table = rows if isinstance(rows, pd.DataFrame) else pd.DataFrame(list(rows))
         study = cls(table.reindex(columns=list(dict.fromkeys([*columns, *table.columns]))))
-        study.about = about
+        study.about = about._replace(columns=about.columns or tuple(study.columns))
         return study
 
     def chart(self, ax: "Axes | None" = None) -> "Axes":

@@ -14,7 +14,7 @@ from dracak.errors import InputError
 from dracak.present import figures
 from dracak.present.charts import marks
 from dracak.present.charts.style import drawing, scale
-from dracak.present.language import _
+from dracak.present.language import _, listed
 from dracak.present.terms import policy, term
 from dracak.scenario.words import POSITIONS
 
@@ -40,6 +40,11 @@ def bounds_of(table: pd.DataFrame) -> Floats:
     return table[list(Estimate._fields)].to_numpy(float)
 
 
+def _note_unfinished(ax: Axes, each: Mapping[str, Result]) -> None:
+    if cut := [policy(label) for label, result in each.items() if result["unfinished"].value >= 0.001]:
+        marks.footnote(ax, _("Counted only until max_exchanges, which stops some fights: {names}.", names=listed(cut)))
+
+
 def outcomes(results: Results, ax: Axes | None = None) -> Axes:
     """How fights end."""
     each = _labelled(results)
@@ -61,6 +66,7 @@ def zasah(results: Results, ax: Axes | None = None) -> Axes:
     with drawing(ax, marks.height_for(len(each))) as ax:
         series = {term("metric", side): [result[side] for result in each.values()] for side in ("dealt", "taken")}
         marks.dots(ax, [*map(policy, each)], series)
+        _note_unfinished(ax, each)
         scale(ax.xaxis)
         ax.set(xlabel=_("Total strength of hits in one fight"), xlim=(0, None))
     return ax
@@ -100,7 +106,8 @@ def complications(results: Results, ax: Axes | None = None) -> Axes:
     with drawing(ax, marks.height_for(len(each) + 1, 0.3)) as ax:
         groups = {_("forced by the roll"): "forced", _("chosen by the player"): "chosen"}
         parts = {label: [bounds_of(table.loc[[group]])[0] for table in tables] for label, group in groups.items()}
-        marks.stacks(ax, [*map(policy, each)], parts, lambda count: figures.number(count, 2))
+        marks.stacks(ax, [*map(policy, each)], parts, lambda count: figures.number(count.value, 2))
+        _note_unfinished(ax, each)
         scale(ax.xaxis)
         ax.set_xlabel(_("NEPŘÍJEMNOST in one fight"))
     return ax

@@ -1,98 +1,58 @@
 """The chart of each study."""
 
 from collections.abc import Callable
-from typing import Any
+from functools import partial
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from dracak.engine.estimates import Estimate
-from dracak.engine.metrics import CHANCES
+from dracak.errors import InputError
 from dracak.present import figures
 from dracak.present.charts import marks
-from dracak.present.charts.results import bounds_of
-from dracak.present.charts.style import INK, drawing, scale
-from dracak.present.language import _
-from dracak.present.terms import choice, policy, term
+from dracak.present.charts.figures import MOST_ROWS, by_policy, curves, dot_rows, first_rows, panels, ranges, ranking
+from dracak.present.charts.style import drawing, scale
+from dracak.present.language import _, listed
+from dracak.present.study_parts import figures_in, parts_of
+from dracak.present.terms import choice, improvement, policy, term
+from dracak.studies.figure import Figure, highest, lowest
+from dracak.studies.lineups import counted
 from dracak.studies.robustness import AS_WRITTEN
 from dracak.studies.study import Study
 from dracak.studies.weights import AS_WRITTEN as FIGHT_AS_WRITTEN
 
 _MOST_LINES = 7
-_MOST_ROWS = 40
 
 
-def unit_of(metric: str, is_difference: bool = False) -> str:
-    return "" if metric not in CHANCES else "points" if is_difference else "%"
-
-
-def _axis_name(metric: str, is_difference: bool = False) -> str:
-    if not is_difference:
-        return term("metric", metric)
-    name = term("metric", metric)
-    return (
-        _("{metric}: change in percentage points", metric=name)
-        if metric in CHANCES
-        else _("{metric}: change", metric=name)
-    )
-
-
-def _value(figure: Estimate, metric: str, is_difference: bool = False) -> str:
-    return figures.value_and_interval(figure, metric, is_difference)[0]
-
-
-def by_policy(table: pd.DataFrame, rows: str, metric: str, ax: Axes | None, is_difference: bool = False) -> Axes:
-    """A row for each value of the column `rows`, and a mark for each policy."""
-    names = list(dict.fromkeys(table[rows]))[:_MOST_ROWS]
-    series = {
-        str(label): bounds_of(own.drop_duplicates(rows).set_index(rows).reindex(names))
-        for label, own in table.groupby("policy", sort=False)
-    }
-    with drawing(ax, marks.height_for(len(names) + 1, 0.3)) as ax:
-        marks.dots(ax, names, series)
-        if is_difference:
-            ax.axvline(0, color=INK, linewidth=0.6)
-        scale(ax.xaxis, unit_of(metric, is_difference))
-        ax.set_xlabel(_axis_name(metric, is_difference))
+def _titled(ax: Axes, title: str) -> Axes:
+    with drawing(ax, ax.figure.get_figheight()):
+        ax.set_title(title)
     return ax
 
 
-def ranking(names: list[Any], table: pd.DataFrame, metric: str, ax: Axes | None, is_difference: bool = False) -> Axes:
-    with drawing(ax, marks.height_for(min(len(names), _MOST_ROWS), 0.2)) as ax:
-        marks.bars(
-            ax,
-            names[:_MOST_ROWS],
-            bounds_of(table)[:_MOST_ROWS],
-            lambda f: _value(f, metric, is_difference).lstrip("+"),
-        )
-        scale(ax.xaxis, unit_of(metric, is_difference))
-        ax.set_xlabel(_axis_name(metric, is_difference))
-    return ax
+def _under(study: pd.DataFrame) -> str:
+    return _("Policy: {policy}.", policy=", ".join(map(policy, dict.fromkeys(study.policy))))
 
 
-def curves(
-    table: pd.DataFrame, x: str, by: str, metric: str, ax: Axes | None, x_name: str = "", is_difference: bool = False
-) -> Axes:
-    """A line for each value of the column `by`."""
-    series = {str(label): (own[x], bounds_of(own)) for label, own in table.sort_values(x).groupby(by, sort=False)}
-    with drawing(ax, 2.9) as ax:
-        marks.lines(ax, series, top=1 if metric in CHANCES and not is_difference else None)
-        scale(ax.xaxis, whole=bool((table[x] % 1 == 0).all()), grid=False)
-        scale(ax.yaxis, unit_of(metric, is_difference))
-        ax.set(xlabel=x_name or x, ylabel=_("Percentage points") if is_difference else _axis_name(metric))
-    return ax
+def _note_unused(ax: Axes, names: list[str]) -> None:
+    if names:
+        marks.footnote(ax, _("Never used: {names}.", names="; ".join(dict.fromkeys(names))))
 
 
 def _compare(study: Study, ax: Axes | None) -> Axes:
-    if study.variant.is_unique:
-        return ranking([*map(policy, study.variant)], study, study.about.metric, ax)
-    return by_policy(study, "variant", study.about.metric, ax)
-
-
-def _of_metric(study: Study) -> pd.DataFrame:
-    metric = study.about.metric
-    return study.assign(value=study[metric], low=study[f"{metric}_low"], high=study[f"{metric}_high"])
+    # What stood in for a variant goes by its own name.
+    names = [own if verdict == "not run" else name for name, own, verdict in study[["variant", "policy", "verdict"]].values]
+    if not study.variant.is_unique:
+        ax = by_policy(study, "variant", ax)
+    elif (study.variant == study.policy).any():
+        ax = ranking([*map(policy, names)], figures_in(study), ax)
+    else:
+        ax = _titled(ranking(list(study.variant), figures_in(study), ax), _under(study))
+    if idle := [*map(policy, dict.fromkeys(study.policy[study.verdict == "never used"]))]:
+        marks.footnote(ax, _("What differs is never used under: {policies}.", policies=listed(idle)))
+    if not_run := list(dict.fromkeys(study.variant[study.verdict == "not run"])):
+        marks.footnote(ax, _("Too large to run as written: {names}.", names=listed(map(policy, not_run))))
+    return ax
 
 
 def _brief(path: str) -> str:
@@ -104,93 +64,91 @@ def _joined(table: pd.DataFrame, paths: list[str]) -> list[str]:
 
 
 def _sweep(study: Study, ax: Axes | None) -> Axes:
-    metric, table = study.about.metric, _of_metric(study)
-    first, *others = sorted(study.about.varied, key=lambda path: table[path].dtype.kind not in "if")
-    table["others"] = table.policy if others in ([], ["policy"]) else _joined(table, others)
+    metric = study.about.metric
+    facts = {"name": metric, "metric": metric, "unused": False}
+    first, *others = sorted(study.about.varied, key=lambda path: study[path].dtype.kind not in "if")
+    table = pd.DataFrame(study).assign(others=study.policy if others in ([], ["policy"]) else _joined(study, others))
     if table[first].dtype.kind in "if" and table.others.nunique() <= _MOST_LINES:
-        ax = curves(table, first, "others", metric, ax)
+        ax = curves(table, first, "others", ax, **facts)
     elif not others:
-        ax = ranking(list(table[first]), table, metric, ax)
+        ax = ranking(list(table[first]), figures_in(table, **facts), ax)
     else:
-        grid = table.pivot_table("value", "others", first, sort=False)
-        fits = grid.shape[0] <= _MOST_ROWS and grid.shape[1] <= 12
-        shown = table.assign(text=[_value(Estimate(*row), metric) for row in bounds_of(table)])
-        texts = shown.pivot_table("text", "others", first, "first", sort=False).to_numpy() if fits else None
-        with drawing(ax, marks.height_for(min(len(grid), _MOST_ROWS))) as ax:
-            marks.cells(ax, list(grid.index), list(grid.columns), grid, texts, top=1 if metric in CHANCES else None)
+        table["text"] = [*map(figures.brief, figures_in(table, **facts))]
+        grid, texts = (table.pivot_table(cell, "others", first, "first", sort=False) for cell in (metric, "text"))
+        fits = len(grid) <= MOST_ROWS and grid.shape[1] <= 12
+        # Without its words a cell could not be marked as a bound, so it is left blank.
+        is_bound = texts.map(lambda text: not fits and not str(text)[0].isdigit() and str(text)[0] not in "<>")
+        with drawing(ax, marks.height_for(min(len(grid), MOST_ROWS))) as ax:
+            top = 1 if figures.is_chance(metric) else None
+            shown = texts.to_numpy() if fits else None
+            marks.cells(ax, list(grid.index), list(grid.columns), grid.mask(is_bound), shown, top)
             ax.set_xlabel(first)
-    policies = ", ".join(map(policy, dict.fromkeys(table.policy)))
-    ax.set_title(f"{term('metric', metric)} ({policies})", fontsize=8.5, parse_math=False)
-    return ax
+            if is_bound.any(axis=None):
+                marks.footnote(ax, _("A blank cell is a run that was cut off."))
+    idle = table[table.unused != ""]
+    _note_unused(ax, [f"{paths} ({policy(label)})" for paths, label in zip(idle.unused, idle.policy, strict=True)])
+    return _titled(ax, f"{term('metric', metric)}. {_under(study)}")
 
 
 def _tune(study: Study, ax: Axes | None) -> Axes:
-    names = [
-        f"{name} ({meets})" for name, meets in zip(_joined(study, [*study.about.varied]), study.meets, strict=True)
-    ]
-    return ranking(names, _of_metric(study), study.about.metric, ax)
+    metric = study.about.metric
+    changes = (" ".join(map(_brief, changed.split(" "))) or _("no change") for changed in study.set)
+    names = [f"{changed} ({meets})" for changed, meets in zip(changes, study.meets, strict=True)]
+    return _titled(ranking(names, figures_in(study, metric, metric=metric), ax), _under(study))
 
 
-def improvement_name(change: str) -> str:
-    return term("improvement", change) if change == "advantage dice" else f"+1 {term('improvement', change)}"
-
-
-def weights_chart(study: Study, ax: Axes | None, fight: str = FIGHT_AS_WRITTEN) -> Axes:
-    now = study[study.current & (study.fight == fight)]
-    now = now[now.level.isna() | (now.groupby("change")["value"].transform(lambda gains: gains.abs().max()) > 0)]
-    now = now.assign(order=-now.groupby("change")["value"].transform("mean"), name=now.change.map(improvement_name))
-    return by_policy(now.sort_values("order", kind="stable"), "name", study.about.metric, ax, is_difference=True)
+def _weights(study: Study, ax: Axes | None) -> Axes:
+    now = pd.DataFrame(study[study.current & (study.fight == FIGHT_AS_WRITTEN)])
+    now = now.assign(name=now.change.map(improvement), order=-now.groupby("change")["value"].transform("mean").abs())
+    is_idle = now.groupby("change")["unused"].transform("all")
+    ax = by_policy((now if is_idle.all() else now[~is_idle]).sort_values("order", kind="stable"), "name", ax, "change")
+    _note_unused(ax, list(now.name[is_idle]))
+    return ax
 
 
 def _matrix(study: Study, ax: Axes | None) -> Axes:
-    """Shaded by the best policy tried; the text gives the range over them all."""
+    """The first policy's figure is shaded; below it is the range over them all."""
     metric = study.about.metric
-    names = [f"{count}× {foe}" if count > 1 else foe for foe, count in zip(study.foe, study["count"], strict=True)]
-    by_cell = study.assign(foes=names).groupby(["foes", "heroes"], sort=False)
+    cells: dict[str, dict[str, list[Figure]]] = {}
     ease = study.groupby("foe", sort=False)["value"].transform("mean")
-    order = study.assign(foes=names, ease=-ease).sort_values(["ease", "foe", "count"]).foes.unique()
-    best = by_cell["value"].max().unstack(sort=False).reindex(order)
+    ordered = study.assign(ease=-ease).sort_values(["ease", "foe", "count"], kind="stable")
+    for foe, count, heroes, figure in zip(ordered.foe, ordered["count"], ordered.heroes, figures_in(ordered), strict=True):
+        cells.setdefault(counted(foe, count), {}).setdefault(heroes, []).append(figure)
+    sides, policies = list(dict.fromkeys(study.heroes)), list(dict.fromkeys(study.policy))
 
-    def span(cell: pd.DataFrame) -> str:
-        ends = (Estimate(*row) for row in bounds_of(cell.sort_values("value").iloc[[0, -1]]))
-        shown = (figures.percent(end, 0)[:-2] if metric in CHANCES else figures.number(end.value) for end in ends)
-        return " – ".join(dict.fromkeys(shown)).replace(figures.NO_BREAK, "")
+    def bare(figure: Figure) -> str:
+        return figures.brief(figure, 0 if figures.is_chance(metric) else 1).replace(figures.NO_BREAK, "").rstrip("%")
 
-    spans = {key: span(cell) for key, cell in by_cell}
-    texts = [[spans[foes, heroes] for heroes in best.columns] for foes in best.index]
-    with drawing(ax, marks.height_for(len(best) + 1, 0.26)) as ax:
-        marks.cells(ax, list(best.index), list(best.columns), best, texts, top=1 if metric in CHANCES else None)
+    def text(own: list[Figure]) -> str:
+        ends = list(dict.fromkeys([bare(lowest(own)), bare(highest(own))]))
+        return bare(own[0]) + (_(" ({low} to {high})", low=ends[0], high=ends[-1]) if len(ends) > 1 else "")
+
+    with drawing(ax, marks.height_for(min(len(cells), MOST_ROWS) + 2, 0.26)) as ax:
+        rows = first_rows(ax, list(cells))
+        values = [[own[0].value if (own := cells[row].get(side)) else np.nan for side in sides] for row in rows]
+        texts = [[text(own) if (own := cells[row].get(side)) else "" for side in sides] for row in rows]
+        if len(sides) > 6:
+            texts = [[each.replace(" (", "\n(") for each in row] for row in texts]
+        marks.cells(ax, rows, sides, values, texts, top=1 if figures.is_chance(metric) else None)
         ax.xaxis.tick_top()
         ax.tick_params(length=0, labelsize=8)
-        name = term("metric", metric) + " (%)" * (metric in CHANCES)
-        ax.set_xlabel(
-            _(
-                "{metric}: lowest to highest of the policies {policies}",
-                metric=name,
-                policies=", ".join(map(policy, dict.fromkeys(study.policy))),
-            )
-        )
+        name = term("metric", metric) + " (%)" * figures.is_chance(metric)
+        ax.set_xlabel(f"{name}. {_under(study.head(1))}")
+        if len(policies) > 1:
+            marks.footnote(ax, _("In brackets, the range over: {policies}.", policies=listed(map(policy, policies))))
     return ax
 
 
 def _robustness(study: Study, ax: Axes | None) -> Axes:
-    metric, is_difference = study.about.metric, bool(study.about.varied)
-    base = Estimate(*bounds_of(study)[0])
-    names, ranges, ends = [], [], []
-    for name, own in study[study.assumption != AS_WRITTEN[0]].groupby("assumption", sort=False):
-        tried = [base, *(Estimate(*row) for row in bounds_of(own))]
-        names.append(term("assumption", str(name)))
-        ranges.append((base.value, min(tried).low, max(tried).high))
-        ends.append((_value(min(tried), metric, is_difference), _value(max(tried), metric, is_difference)))
-    with drawing(ax, marks.height_for(len(names))) as ax:
-        marks.spans(ax, names, ranges, ends)
-        scale(ax.xaxis, unit_of(metric, is_difference))
-        if is_difference:
-            ax.axvline(0, color=INK, linewidth=0.6)
-        elif metric in CHANCES:
-            ticks, limits = [tick for tick in ax.get_xticks() if 0 <= tick <= 1 + 1e-9], ax.get_xlim()
-            ax.set(xticks=ticks, xlim=limits)
-        ax.set_xlabel(_axis_name(metric, is_difference))
+    form = "change" if study.about.varied else "level"
+    written = study[study.assumption == AS_WRITTEN]
+    rows = {
+        term("assumption", str(name)): figures_in(pd.concat([written, own[own.kind != "not run"]]), form=form)
+        for name, own in study[study.assumption != AS_WRITTEN].groupby("assumption", sort=False)
+    }
+    ax = ranges(rows, ax)
+    if len(written):
+        marks.footnote(ax, _("The diamond is the fight with no assumption changed.") + f" {_under(written)}")
     return ax
 
 
@@ -229,25 +187,26 @@ def _plan(study: Study, ax: Axes | None) -> Axes:
 
 
 def _choices(study: Study, ax: Axes | None) -> Axes:
-    ax = ranking([*map(choice, study.forbidden)], study, "win", ax, is_difference=True)
-    ax.set_xlabel(_("Percentage points lost when it is forbidden"), fontsize=8.5)
-    return ax
+    label = _("Percentage points lost when it is forbidden")
+    return ranking([*map(choice, study.forbidden)], figures_in(study, form="size"), ax, label)
 
 
 def _balance(study: Study, ax: Axes | None) -> Axes:
-    with drawing(ax, marks.height_for(len(study) + 1, 0.36)) as ax:
-        names = [f"{hero} ({bonuses})" for hero, bonuses in zip(study.hero, study.bonuses, strict=True)]
-        marks.dots(ax, names, {_("before"): study[["before"] * 3], _("after"): bounds_of(study)})
-        scale(ax.xaxis, unit_of(study.about.metric))
-        ax.set_xlabel(_axis_name(study.about.metric))
+    names = [f"{hero} ({bonuses})" for hero, bonuses in zip(study.hero, study.bonuses, strict=True)]
+    series = {_("before"): figures_in(study, "before"), _("after"): figures_in(study)}
+    ax = dot_rows({label: dict(zip(names, own, strict=True)) for label, own in series.items()}, ax)
+    marks.footnote(ax, _under(study))
     return ax
 
 
 def _audit(study: Study, ax: Axes | None) -> Axes:
-    ax = ranking(
-        [f"{check}: {subject}" for check, subject in zip(study.check, study.subject, strict=True)], study, "win", ax
-    )
-    ax.set_xlabel(study.about.answer, fontsize=8.5)
+    names = [
+        f"{term('check', check)}: {choice(policy(subject))}" + "*" * (level != "fault")
+        for check, subject, level in zip(study.check, study.subject, study.level, strict=True)
+    ]
+    ax = ranking(names, [finding.size for finding in study.finding], ax, _("The size of each finding"))
+    if (study.level != "fault").any():
+        marks.footnote(ax, _("* marks what is no fault."))
     return ax
 
 
@@ -255,7 +214,7 @@ _CHARTS: dict[str, Callable[[Study, Axes | None], Axes]] = {
     "compare": _compare,
     "sweep": _sweep,
     "tune": _tune,
-    "weights": weights_chart,
+    "weights": _weights,
     "matrix": _matrix,
     "robustness": _robustness,
     "exchange": _exchange,
@@ -263,9 +222,21 @@ _CHARTS: dict[str, Callable[[Study, Axes | None], Axes]] = {
     "choices": _choices,
     "balance": _balance,
     "audit": _audit,
-    "bounds": lambda study, ax: by_policy(study.assign(gm=[term("gm", gm) for gm in study.gm]), "gm", "win", ax),
+    "bounds": lambda study, ax: by_policy(study.assign(gm=[term("gm", gm) for gm in study.gm]), "gm", ax),
 }
 
 
 def study_chart(study: Study, ax: Axes | None) -> Axes:
-    return _CHARTS[study.about.kind](study, ax)
+    """With a panel for each fight and each metric, if there are several."""
+    kind = study.about.kind
+    if kind not in _CHARTS or (study.empty and kind not in ("audit", "choices")):
+        raise InputError("chart: there is nothing to draw; chart the study itself, or some of its rows")
+    if missing := set(study.about.columns) - set(study.columns):
+        raise InputError(f"chart: it needs the columns {', '.join(sorted(missing))}; chart the study before dropping any")
+    # A campaign's figure is the same in the row of each of its encounters.
+    if kind == "sweep" and study.about.metric == "fights_to_out":
+        study = Study.of(study[study.encounter == study.encounter.iloc[0]], study.about)
+    parts = parts_of(study, "encounter", "metric")
+    if len(parts) == 1:
+        return _CHARTS[kind](*parts.values(), ax)
+    return panels({title: partial(_CHARTS[kind], part) for title, part in parts.items()}, ax)
