@@ -5,7 +5,7 @@ from typing import Protocol
 import numpy as np
 
 from dracak.arrays import Array, Floats, Ints
-from dracak.engine import estimates
+from dracak.engine import estimates, outliers
 from dracak.engine.exact import Course
 from dracak.engine.keys import distinct, key_of
 from dracak.engine.odds import Edges, Odds
@@ -20,6 +20,8 @@ COUNTERS = (*TALLIES, "rounds")
 _PRUNED_BELOW = 1e-17
 _MOST_WAYS = 400_000_000
 _MOST_ENTRIES = 5_000_000
+_DRAWN_OUT = 10
+"""A fight of so many times the mean length may go quite unlike the others."""
 
 
 class Evidence(Protocol):
@@ -46,6 +48,9 @@ class Sample:
 
     def __init__(self, tables: Tables, steps: Steps, fights: int) -> None:
         self.tables, self.steps, self.fights = tables, steps, fights
+        self._lengths = np.bincount(steps.fight)
+        last_stands = outliers.highest_in_last_stands(tables.cast, int(self._lengths.max()))
+        self._longest_possible = max(self._lengths.max(), last_stands[outliers.EXCHANGES])
 
     def _by_fight(self, groups: Array, amounts: Array) -> tuple[Array, Array, Array]:
         counted = np.flatnonzero(amounts)
@@ -58,9 +63,27 @@ class Sample:
         totals = np.bincount(group, sums, count)
         if at_most_once:
             return estimates.chance_bounds(totals, self.fights)
-        return estimates.mean_bounds(totals, np.bincount(group, sums**2, count), self.fights)
+        share = outliers.shortest_share(self.tables.cast, self._lengths.min(), self._lengths.mean())
+        highest = np.zeros(count)
+        np.maximum.at(highest, group, sums)
+        # A fight longer than any in the sample may add one with each further exchange.
+        highest += self._longest_possible - self._lengths.max()
+        squares = np.bincount(group, sums**2, count)
+        return estimates.mean_bounds(totals, squares, self.fights, lowest=share * totals / self.fights, highest=highest)
 
     def shares(self, groups: Array, amounts: Array, count: int, of: Array) -> Floats:
+        figures = self._shares_as_seen(groups, amounts, count, of)
+        if self._longest_possible < _DRAWN_OUT * self._lengths.mean():
+            return figures
+        # The exchanges of a few more such fights could all fall within a group, or all outside it.
+        unseen = estimates.UNSEEN * self._longest_possible
+        weight = unseen / (unseen + of.sum())
+        share, low, high = figures
+        below = np.hypot(share - low, weight * share)
+        above = np.hypot(high - share, weight * np.maximum(0, 1 - share))
+        return np.array([share, np.maximum(0, share - below), np.minimum(np.maximum(1, high), share + above)])
+
+    def _shares_as_seen(self, groups: Array, amounts: Array, count: int, of: Array) -> Floats:
         group, fight, part = self._by_fight(groups, amounts)
         whole = np.bincount(self.steps.fight, of, self.fights)
         total = max(1, whole.sum())

@@ -6,7 +6,7 @@ from operator import add
 import numpy as np
 
 from dracak.arrays import Array
-from dracak.engine import estimates
+from dracak.engine import estimates, outliers
 from dracak.engine.estimates import Estimate
 from dracak.engine.metrics import endings_reported
 from dracak.engine.records import Finished, Lumped
@@ -32,6 +32,7 @@ class Totals:
     flawless: int = 0
     sums: list[int] = field(default_factory=lambda: [0] * len(TALLIES))
     squares: list[int] = field(default_factory=lambda: [0] * len(TALLIES))
+    highest: list[int] = field(default_factory=lambda: [0] * len(TALLIES))
     extremes: list[tuple[int, int]] = field(default_factory=lambda: [(-(1 << 62), 0)] * len(EXAMPLES))
     """For each of EXAMPLES: its rank, and minus its number, so that the earliest of equals is the greatest."""
 
@@ -45,6 +46,7 @@ class Totals:
         self.flawless += other.flawless
         self.sums = list(map(add, self.sums, other.sums))
         self.squares = list(map(add, self.squares, other.squares))
+        self.highest = list(map(max, self.highest, other.highest))
         self.extremes = list(map(max, self.extremes, other.extremes))
         return self
 
@@ -74,6 +76,7 @@ class Totals:
             int(np.count_nonzero(is_win(fights.ending) & ~fights.hero_is_out)),
             fights.tallies.sum(axis=1).tolist(),
             list(map(int, np.einsum("tf,tf->t", tallies, tallies))),
+            fights.tallies.max(axis=1).tolist(),
             [(int(rank[at]), -first - int(fights.fight[at])) for rank, at in places],
         )
 
@@ -92,6 +95,7 @@ class Totals:
             int(copies[is_win(kinds.ending) & ~kinds.hero_is_out].sum()),
             weighted.sum(axis=1).tolist(),
             list(map(int, np.einsum("tf,tf->t", weighted.astype(float), kinds.tallies))),
+            kinds.tallies.max(axis=1).tolist(),
             [(int(rank[at]), -first - int((lumped.draws == drawn[at]).argmax())) for rank, at in places],
         )
 
@@ -103,8 +107,12 @@ class Totals:
             for name, n in (seen | {"hero_out": self.hero_out, "flawless": self.flawless}).items()
         }
         strongest = max(kind.weapon.highest for kind in cast.kinds)
-        for name, total, squares in zip(TALLIES, self.sums, self.squares, strict=True):
-            found[name] = estimates.mean(total, squares, fights, strongest if name in ("dealt", "taken") else 1)
+        minus_shortest, _ = self.extremes[EXAMPLES.index("shortest")]
+        share = outliers.shortest_share(cast, -minus_shortest, self.sums[outliers.EXCHANGES] / fights)
+        highest = np.maximum(self.highest, outliers.highest_in_last_stands(cast, self.highest[outliers.EXCHANGES]))
+        for name, total, squares, most in zip(TALLIES, self.sums, self.squares, highest, strict=True):
+            step = strongest if name in ("dealt", "taken") else 1
+            found[name] = estimates.mean(total, squares, fights, step, lowest=share * total / fights, highest=most)
         return found
 
     def examples(self) -> dict[str, int]:
