@@ -3,6 +3,7 @@
 import pytest
 
 import dracak
+from dracak.engine import best_play
 from support import BENCH, CASES, DUEL, assert_within_error, refusal
 
 STALEMATE = dracak.load(CASES / "stalemate.toml", {"max_exchanges": 1000})
@@ -86,6 +87,13 @@ def test_too_large_a_fight_is_refused_and_studies_stand_in():
     study = dracak.compare(BENCH / "party.toml", policies=["optimal", "cautious"], fights=3000, seed=1)
     assert "best named" in study.policy[0]
     assert any("best named policy stands in" in note for note in study.about.notes)
+
+
+@pytest.mark.parametrize("changes", [{"policy": "optimal"}, {"gm.style": "cruel"}], ids=["heroes", "GM"])
+def test_choices_that_have_not_settled_are_refused(monkeypatch, changes):
+    monkeypatch.setattr(best_play, "_MOST_ROUNDS", 1)
+    with pytest.raises(dracak.TooLargeError, match="not settled"):
+        dracak.solve(dracak.load(DUEL, changes))
 
 
 def test_only_reachable_states_count():

@@ -13,6 +13,8 @@ from scipy.sparse.linalg import splu
 
 from dracak.arrays import Array, Floats
 from dracak.engine.odds import Group, Odds
+from dracak.engine.tables import too_large
+from dracak.errors import TooLargeError
 from dracak.rules.events import TALLIES, Chooser
 from dracak.rules.state import Ending, is_win
 
@@ -64,12 +66,18 @@ def settle(odds: Odds) -> None:
             values = game.evaluate(aim)
         if not game.improve(aim, values, friends):
             break
+    else:
+        raise _unsettled(odds)
     if odds.graph.cast.plays_best or style == "kind":
         # Among equals: the shortest fight, and at a far smaller weight, the least harm and trouble.
         strongest = max(1, *(kind.weapon.highest for kind in odds.graph.cast.kinds))
         costs = _costs(exchanges=1, taken=1e-3 / strongest, complications=1e-5)
         haste = Aim(0 * aim.reward, costs, -_FOR_EVER, tolerance=1e-9)
         game.optimise(haste, friends, among_best=(aim, values))
+
+
+def _unsettled(odds: Odds) -> TooLargeError:
+    return too_large(odds.graph.cast, f"the best choices have not settled after {_MOST_ROUNDS} improvements")
 
 
 class _Game:
@@ -87,8 +95,8 @@ class _Game:
         for _ in range(_MOST_ROUNDS):
             values = self.evaluate(aim)
             if not self.improve(aim, values, movers, among_best):
-                break
-        return values
+                return values
+        raise _unsettled(self.odds)
 
     def evaluate(self, aim: Aim) -> Floats:
         self.odds.turn_chance[self.victim_turns] = 0
