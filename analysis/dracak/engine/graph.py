@@ -4,12 +4,14 @@ A state has one *turn* for each exchange that may come next: several where a foe
 successor for each *branch* of its row, a branch being all the outcomes that change the fight alike.
 """
 
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from dracak import limits
-from dracak.arrays import Array, Bools, Growing, Ints, pieces, runs
+from dracak.arrays import Array, Bools, Growing, Ints, Lanes, pieces, runs
 from dracak.engine.keys import Index, column_keys, distinct, key_of, row_salts, scramble
 from dracak.engine.tables import Meeting, Tables, too_large
 from dracak.rules.cast import Cast
@@ -20,6 +22,7 @@ from dracak.rules.state import ENGAGED, GONE, LEFT, OUT, ROUTED, Cue
 _ENDING, _OPENS_ROUND, _SLOT_SHIFT, _ROUND_SHIFT = 0b111, 0b1000, 4, 20
 _SLOTS = (1 << _ROUND_SHIFT - _SLOT_SHIFT) - 1
 _PIECE = 1 << 17
+_WORDS_AT_ONCE = 1 << 22
 
 
 class Budget(NamedTuple):
@@ -28,6 +31,17 @@ class Budget(NamedTuple):
 
 
 FULL_BUDGET = Budget(limits.STATES, limits.TRANSITIONS)
+
+
+class _Results(NamedTuple):
+    """Exchanges: the state before each, the rows of its pair, their words after it, and its outcome."""
+
+    state: Ints
+    hero: Ints
+    foe: Ints
+    hero_after: Ints
+    foe_after: Ints
+    outcome: Ints
 
 
 class Graph:
@@ -82,10 +96,7 @@ class Graph:
 
     def explore(self, starts: Ints, depth: int | None = None) -> Ints:
         """Adds fights with these words and all that follows within `depth` exchanges; returns their states."""
-        starts = starts.copy()
-        self._rounds.open(starts, 0)
-        before_first_slot = np.full(starts.shape[1], -1)
-        states = self._intern(starts, 0 * before_first_slot, before_first_slot)
+        states = self._intern(partial(self._opened, starts), starts.shape[1])
         level = 0
         while self._expanded < len(self) and level != depth:
             frontier = len(self)
@@ -93,6 +104,16 @@ class Graph:
                 self._expand(first, min(frontier, first + _PIECE // 8))
             self._expanded, level = frontier, level + 1
         return states
+
+    def check_size(self, states: int) -> None:
+        if states > self._budget.states:
+            raise too_large(self.cast, f"it has more than {self._budget.states:,} reachable states")
+
+    def _opened(self, starts: Ints, lanes: Lanes) -> Ints:
+        words = starts[:, lanes].copy()
+        self._rounds.open(words, 0)
+        before_first_slot = np.full(words.shape[1], -1)
+        return self._moved_on(words, 0 * before_first_slot, before_first_slot)
 
     def _expand(self, first: int, stop: int) -> None:
         state, hero, foe, cue = self._turns_of(first, stop)
@@ -118,12 +139,18 @@ class Graph:
             beyond = [part[which] for part in changes[2:]] if self.cast.has_effects_beyond_the_pair else []
             # Far fewer results differ than there are branches, and only those need the rest of the round.
             leaders, same_as = distinct(key_of(the_rest.take(turn) + hero_after, foe_after, *beyond))
-            turn, lanes = turn[leaders], np.arange(len(leaders))
-            after = words[:, state[turn]]
-            after[hero[turn], lanes], after[foe[turn], lanes] = hero_after[leaders], foe_after[leaders]
-            land_beyond_the_pair(self.cast, after, lanes, changes, which[leaders])
-            reached = self._intern(after, clock[turn] >> _ROUND_SHIFT, clock[turn] >> _SLOT_SHIFT & _SLOTS)
-            self.successors.add(reached.take(same_as))
+            turn = turn[leaders]
+            results = _Results(
+                state[turn], hero[turn], foe[turn], hero_after[leaders], foe_after[leaders], which[leaders]
+            )
+            self.successors.add(self._intern(partial(self._after, results), len(leaders)).take(same_as))
+
+    def _after(self, results: _Results, lanes: Lanes) -> Ints:
+        state, hero, foe, hero_after, foe_after, outcome = (part[lanes] for part in results)
+        words, clock, each = self.words[:, state], self._states.all[-1, state], np.arange(len(state))
+        words[hero, each], words[foe, each] = hero_after, foe_after
+        land_beyond_the_pair(self.cast, words, each, self.tables.changes, outcome)
+        return self._moved_on(words, clock >> _ROUND_SHIFT, clock >> _SLOT_SHIFT & _SLOTS)
 
     def _turns_of(self, first: int, stop: int) -> Ints:
         clock = self._states.all[-1, first:stop]
@@ -160,7 +187,24 @@ class Graph:
         self._first_branch.add(branch_bounds[1:] + len(self._branch_outcome))
         self._branch_outcome.add(leaders + first)
 
-    def _intern(self, words: Ints, round_number: Ints, slot: Ints) -> Ints:
+    def _intern(self, states_at: Callable[[Lanes], Ints], count: int) -> Ints:
+        """The numbers of so many states, of which the new ones are added."""
+        size = _WORDS_AT_ONCE // len(self._salts)
+        keys = []
+        for first in range(0, max(1, count), size):
+            states = states_at(slice(first, first + size))
+            keys.append(column_keys(states, self._salts))
+        numbers, new = self._index.number(np.concatenate(keys))
+        self.check_size(len(self._index))
+        if count <= size:
+            self._states.add(states[:, new])
+            return numbers
+        # With a large cast they would not all fit in memory, so the new ones are worked out again.
+        for first in range(0, len(new), size):
+            self._states.add(states_at(new[first : first + size]))
+        return numbers
+
+    def _moved_on(self, words: Ints, round_number: Ints, slot: Ints) -> Ints:
         """The states that fights reach when the round moves on from `slot`."""
         ending = self._rounds.ending(words).astype(np.int64)
         opens_round = slot < 0
@@ -183,12 +227,7 @@ class Graph:
 
         clock = round_number << _ROUND_SHIFT | slot << _SLOT_SHIFT | opens_round * _OPENS_ROUND
         self._forget_what_cannot_matter(words, ending > 0)
-        states = np.concatenate([words, np.where(ending, ending, clock)[None]])
-        numbers, new = self._index.number(column_keys(states, self._salts))
-        if len(self._index) > self._budget.states:
-            raise too_large(self.cast, f"it has more than {self._budget.states:,} reachable states")
-        self._states.add(states[:, new])
-        return numbers
+        return np.concatenate([words, np.where(ending, ending, clock)[None]])
 
     def _next_slot(self, words: Ints, lanes: Ints, number: int, last: Ints) -> Ints:
         """The first slot after `last` that has an exchange, or -1."""

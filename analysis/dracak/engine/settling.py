@@ -55,6 +55,8 @@ def campaign_stages(casts: list[Cast], campaign: Campaign, budget: Budget) -> li
         found = []
         for graph, start, condition in zip(graphs, starts, conditions, strict=True):
             known = len(graph)
+            # Each condition starts a state of its own, and a large cast has no room even for their words.
+            graph.check_size(fresh.shape[1])
             start.append(graph.explore(recovery.start(graph.cast, fresh)))
             alive = (~graph.hero_is_out[known:]).nonzero()[0]
             carried = recovery.recovered(graph.cast, campaign, graph.words[graph.cast.hero_rows, alive + known])

@@ -144,7 +144,8 @@ class Tables:
         facts = [part[new].tolist() if isinstance(part, np.ndarray) else [part] * len(new) for part in meeting[1:5]]
         known = len(self.rows)
         numbers = []
-        for column, hero, foe, cue, round_number in zip(words[:, lanes].T.tolist(), *facts, strict=True):
+        for lane, hero, foe, cue, round_number in zip(lanes.tolist(), *facts, strict=True):
+            column = words[:, lane].tolist()
             situation = self._sight.situation(column, hero, foe, Cue(cue), round_number)
             kind = self.cast.kind_of(column[foe])
             numbers.append(self._row_numbers.setdefault((situation, hero, kind), len(self.rows) + 1))
