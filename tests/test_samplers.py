@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 
 import dracak
-from dracak.engine import blocks
+from dracak.engine import blocks, graph, keys
 from dracak.engine.alias import Alias
 from dracak.engine.kernels import DirectKernel
 from dracak.engine.pairing import PairKernel
@@ -101,6 +101,42 @@ def test_alias_tables_hold_the_chances_given():
     for handle, first, chances in zip(alias.add(np.concatenate(rows), bounds), bounds, rows, strict=False):
         seen = np.bincount(alias.draw(handle, rng.bit_generator, 200_000) - first, minlength=len(chances)) / 200_000
         assert (abs(seen - chances) <= 5 * np.sqrt(chances * (1 - chances) / 200_000) + 2e-5 * (chances > 0)).all()
+
+
+@pytest.mark.parametrize(
+    ("source", "changes", "fights", "totals", "naturals"),
+    [
+        (DUEL, {}, 2000, {"win": 1360, "exchanges": 9246, "taken": 13335}, [7, 12, 6, 5, 7]),
+        (DUEL, {"policy": "optimal", "gm.style": "cruel"}, 2000, {"win": 1419, "exchanges": 5704}, [7, 8]),
+        (CASES / "wounds.toml", {}, 2000, {"exchanges": 12536, "fights_to_out": 16956}, [8, 12, 2, 7, 7, 7]),
+        ("expedition", {"campaign.order": "random"}, 2000, {"exchanges": 8099, "fights_to_out": 31653}, [8, 7, 5]),
+        (BENCH / "party.toml", {}, 400_000, {"win": 395155, "exchanges": 9688690}, [9, 7, 3, 6, 6, 8]),
+        (BENCH / "dragon.toml", {}, 600_000, {"win": 409917, "exchanges": 4105594}, [8, 6, 8, 3]),
+    ],
+)
+def test_a_seed_gives_the_fights_that_it_gave_in_the_first_release(source, changes, fights, totals, naturals):
+    result = dracak.simulate(dracak.load(source, changes), fights, seed=7, workers=1)
+    assert {name: round(result[name].value * fights) for name in totals} == totals
+    assert [exchange.natural for exchange in result.replay(fights).exchanges][:6] == naturals
+
+
+def test_the_last_of_equal_keys_leads_in_whatever_order_numpy_assigns(monkeypatch):
+    class Backwards(np.ndarray):
+        def __setitem__(self, places, values):
+            super().__setitem__(places[::-1], values[::-1])
+
+    some = keys.scramble(np.random.default_rng(0).integers(3000, size=5000))
+    last = sorted({key: place for place, key in enumerate(some.tolist())}.values())
+    monkeypatch.setattr(np, "empty", lambda size, dtype: np.zeros(size, dtype).view(Backwards))
+    leaders, which = keys.distinct(some)
+    assert leaders.tolist() == last
+    assert (some[leaders[which]] == some).all()
+
+
+def test_states_worked_out_a_few_at_a_time_give_the_same_fights(monkeypatch):
+    at_once = dracak.simulate(DUEL, 500, seed=1, policy="optimal").fight_rows()
+    monkeypatch.setattr(graph, "_WORDS_AT_ONCE", 150)
+    assert dracak.simulate(DUEL, 500, seed=1, policy="optimal").fight_rows().equals(at_once)
 
 
 def test_blocks_cover_every_fight_once():

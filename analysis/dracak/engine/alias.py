@@ -1,16 +1,26 @@
 """Drawing from many discrete distributions at once, by Walker's alias method."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from dracak.arrays import Array, Floats, Growing, Ints, offsets
 
 _BITS = 32
+_FLOAT_BITS = 53
 _SHIFT_BITS = np.uint32(5)
 _SHIFT_MASK = np.uint32(31)
 
 
 def random_bits(stream: np.random.BitGenerator, count: int) -> Array:
     return stream.random_raw((count + 1) // 2).view(np.uint32)[:count]
+
+
+def weighted_choices(stream: np.random.BitGenerator, chances: Sequence[float] | Floats, count: int) -> Ints:
+    """Places in `chances`. NumPy keeps raw streams the same between its versions, but not `Generator.choice`."""
+    cumulative = np.cumsum(chances, dtype=float)
+    uniform = (stream.random_raw(count) >> np.uint64(64 - _FLOAT_BITS)) * 2.0**-_FLOAT_BITS
+    return np.searchsorted(cumulative / cumulative[-1], uniform, side="right")
 
 
 class Alias:

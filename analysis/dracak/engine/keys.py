@@ -40,20 +40,29 @@ def column_keys(matrix: Ints, salts: Ints) -> Ints:
 
 
 def distinct(keys: Ints) -> tuple[Ints, Ints]:
-    """For scrambled keys: a position of each different key, ascending, and which of those each key is."""
+    """For scrambled keys: the last position of each different key, ascending, and which of those each key is."""
     everyone = np.arange(len(keys))
     board = np.empty(1 << (2 * len(keys) + 512).bit_length(), np.int32)
     seats = keys & len(board) - 1
-    board[seats] = everyone
-    leader = board.take(seats)
+    leader = _last_in_each_seat(board, seats, everyone)
     unseated = (keys.take(leader) != keys).nonzero()[0]
     while len(unseated):
-        board[seats[unseated]] = unseated
-        leader[unseated] = found = board[seats[unseated]]
+        leader[unseated] = found = _last_in_each_seat(board, seats[unseated], unseated)
         unseated = unseated[keys[found] != keys[unseated]]
     leaders = (leader == everyone).nonzero()[0]
     everyone[leaders] = np.arange(len(leaders))
     return leaders, everyone.take(leader)
+
+
+def _last_in_each_seat(board: Array, seats: Ints, positions: Ints) -> Array:
+    """For each of `positions`, the highest that wants the same seat."""
+    board[seats] = positions
+    seated = board.take(seats)
+    # NumPy does not promise which of several values for one place is kept, and seeds depend on it.
+    if (seated < positions).any():
+        np.maximum.at(board, seats, positions)
+        return board.take(seats)
+    return seated
 
 
 class Index:
@@ -100,6 +109,7 @@ class Index:
         while len(waiting):
             seats &= len(self._seats) - 1
             free = self._seats[seats] < 0
+            # Whichever key gets a contested seat, every key keeps its number.
             self._seats[seats[free]] = waiting[free]
             lost = self._seats[seats] != waiting
             waiting, seats = waiting[lost], seats[lost] + 1

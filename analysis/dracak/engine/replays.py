@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from dracak.engine import blocks
+from dracak.engine.alias import weighted_choices
 from dracak.engine.runs import Run
 from dracak.rules.cast import Cast
 from dracak.rules.events import Event
@@ -82,7 +83,7 @@ def replay_of(run: Run, fight: int) -> Replay:
     """`fight` counts from 1."""
     cast, only = run.cast, range(fight - 1, fight)
     tables, steps = run.steps(only)
-    dice = np.random.Generator(blocks.stream(run.seed, blocks.DICE, fight))
+    dice = blocks.stream(run.seed, blocks.DICE, fight)
     exchanges, round_number = [], 0
     for _, opens_round, hero, foe, number, dealt, taken, *words in zip(*(part.tolist() for part in steps), strict=True):
         event, round_number = tables.events[number], round_number + opens_round
@@ -90,7 +91,8 @@ def replay_of(run: Run, fight: int) -> Replay:
         if story.band:
             rules = cast.rules[hero]
             fitting = {n: c for n, c in rules.dice.chances().items() if band_of(rules, n, story.modifier) == story.band}
-            natural = int(dice.choice(list(fitting), p=np.array(list(fitting.values())) / sum(fitting.values())))
+            chances = np.array(list(fitting.values())) / sum(fitting.values())
+            natural = int(list(fitting)[weighted_choices(dice, chances, 1).item()])
         ally = None if story.ally is None else cast.names[hero if story.ally == SELF else story.ally]
         heroes = _standing(cast, hero, words[0]), _standing(cast, hero, words[2])
         foes = (_standing(cast, foe, words[1]), _standing(cast, foe, words[3])) if foe < cast.danger_row else None

@@ -8,6 +8,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from dracak.arrays import Array, Ints
+from dracak.engine.alias import weighted_choices
 from dracak.engine.graph import FULL_BUDGET, Budget
 from dracak.engine.kernels import DirectKernel, pairs_of_rolls
 from dracak.engine.odds import Odds
@@ -122,13 +123,12 @@ class CampaignSampler:
         """How many of the campaigns have had nobody out after each fight."""
         carried = self._legs[0].unhurt(campaigns)
         survivors = np.zeros(self._campaign.max_fights, np.int64)
-        chooser = np.random.Generator(stream)
         for fight in range(self._campaign.max_fights):
             chances = encounter_chances(self._campaign, fight)
             if max(chances) == 1:
                 carried = self._legs[chances.index(1)].survivors(stream, carried)
             else:
-                met = chooser.choice(len(chances), carried.shape[-1], p=chances)
+                met = weighted_choices(stream, chances, carried.shape[-1])
                 legs = ((leg, carried[..., met == number]) for number, leg in enumerate(self._legs))
                 carried = np.concatenate([leg.survivors(stream, part) for leg, part in legs if part.size], axis=-1)
             survivors[fight] = carried.shape[-1]

@@ -46,7 +46,7 @@ class Window:
         postures = distinct(key_of(np.where(is_over, -np.arange(len(is_over)), self._postures(words))))[1]
         self._place = ((postures * self._widths[0] + self._harm[0]) * self._widths[1] + self._harm[1]).astype(np.int32)
         self._state_at = np.zeros(self._place.max() + 1, np.int64)
-        self._state_at[self._place] = np.arange(len(self._place))
+        np.maximum.at(self._state_at, self._place, np.arange(len(self._place)))
 
     def _postures(self, words: Ints) -> Ints:
         return (words[0] & BELOW_CELL) << 24 | words[1] & (1 << 24) - 1
