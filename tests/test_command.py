@@ -15,6 +15,7 @@ import dracak
 from support import AWKWARD_NAMES, BENCH, CASES, COMMAND, DUEL, refusal, run
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals or resource limits")
+LARGEST = ["--set", "heroes.0.count=17", "--set", "foes.0.count=499"]
 
 
 def test_the_json_contract():
@@ -59,7 +60,16 @@ def test_bad_input_is_status_two_and_one_message(arguments, words, tmp_path):
 
 
 @posix_only
-@pytest.mark.parametrize("changes", [[], ["--set", "foes.0.count=29"], ["--policy", "optimal"]])
+@pytest.mark.parametrize(
+    "changes",
+    [
+        [],
+        ["--set", "foes.0.count=29"],
+        ["--policy", "optimal"],
+        LARGEST,
+        [*LARGEST, "--policy", "optimal", "--set", "gm.style=cruel", "--set", "campaign.max_fights=5"],
+    ],
+)
 def test_too_large_a_fight_is_refused_within_a_gigabyte(changes):
     import resource
 
@@ -146,6 +156,35 @@ def test_ctrl_c_with_workers_running_is_a_quiet_exit():
     assert b"Traceback" not in process.communicate(timeout=20)[1]
     assert process.returncode == 130
     assert all(helper.status() == psutil.STATUS_ZOMBIE for helper in psutil.wait_procs(helpers, timeout=3)[1])
+
+
+@posix_only
+@pytest.mark.parametrize("ending", ["SIGTERM", "SIGKILL"])
+def test_workers_go_with_their_parent(ending):
+    script = f"""
+import os, time
+from contextlib import ExitStack
+from dracak.engine import workers
+workers._ALONE_SECONDS = workers._WORTH_SECONDS = 0
+with ExitStack() as stack:
+    for process in workers.Workers(2, stack).in_order(lambda _: time.sleep(0.02) or os.getpid(), range(10**6)):
+        if process != os.getpid():
+            os.kill(os.getpid(), {getattr(signal, ending)})
+"""
+    process = subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.PIPE, start_new_session=True)
+    try:
+        # This returns once every process that shares the pipe has gone.
+        process.communicate(timeout=60)
+    except subprocess.TimeoutExpired:
+        os.killpg(process.pid, signal.SIGKILL)
+        raise
+    assert process.returncode == -getattr(signal, ending)
+
+
+def test_a_required_argument_is_asked_for():
+    done = run("replay", DUEL)
+    assert done.returncode == 2
+    assert "--seed" in done.stderr
 
 
 def test_rules_marks_what_has_changed():

@@ -1,5 +1,6 @@
 """Seeds, workers, stopping, and what a result holds."""
 
+import multiprocessing
 import os
 import tracemalloc
 from contextlib import ExitStack
@@ -31,6 +32,16 @@ def test_helpers_do_share_the_work_and_keep_its_order(eager_workers):
         answers = list(workers.Workers(2, stack).in_order(slowly, range(200)))
     assert [item for item, _ in answers] == list(range(200))
     assert len({process for _, process in answers}) == 2
+
+
+def wins_with_eager_workers(count):
+    workers._ALONE_SECONDS = workers._WORTH_SECONDS = 0
+    return dracak.simulate(DUEL, 20_000, seed=1, workers=count)["win"]
+
+
+def test_a_run_inside_a_daemon_process_keeps_to_it():
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        assert pool.map(wins_with_eager_workers, [2, None]) == [dracak.simulate(DUEL, 20_000, seed=1)["win"]] * 2
 
 
 def test_a_seed_gives_one_result_for_any_number_of_workers(eager_workers):

@@ -1,12 +1,13 @@
 """Runs pieces of work in order, with more processes once a run has shown that it repays them."""
 
+import os
 import signal
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future, wait
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -16,10 +17,25 @@ _ALONE_SECONDS = 0.1
 _WORTH_SECONDS = 1.5
 _BATCH_SECONDS = 0.1
 _MOST_WAITING = 256
+_WATCH_SECONDS = 0.2
 
 
 def run_batch(work: Callable[[Item], Answer], items: Sequence[Item]) -> list[Answer]:
     return [work(item) for item in items]
+
+
+def _end_with(parent: int) -> None:
+    """Runs in each helper. A parent that is killed cannot stop them, and they would hold its pipes open."""
+    import psutil
+
+    def watch() -> None:
+        with suppress(psutil.NoSuchProcess):
+            process = psutil.Process(parent)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(_WATCH_SECONDS)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 @contextmanager
@@ -27,7 +43,8 @@ def _pool(helpers: int) -> Iterator[Executor]:
     # loky starts clean processes on every system, needs no __main__ guard, and can send a lambda.
     from loky import ProcessPoolExecutor
 
-    pool = ProcessPoolExecutor(helpers, env={"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"})
+    one_thread = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    pool = ProcessPoolExecutor(helpers, initializer=_end_with, initargs=(os.getpid(),), env=one_thread)
     try:
         # Processes started while Ctrl-C is ignored go on ignoring it, which leaves it to this one.
         with ExitStack() as restore:
@@ -43,6 +60,13 @@ def _cores() -> int:
     from loky import cpu_count
 
     return int(cpu_count())
+
+
+def _may_have_children() -> bool:
+    """A daemon, such as a worker of `multiprocessing.Pool`, may not."""
+    from multiprocessing import current_process
+
+    return not current_process().daemon
 
 
 class Workers:
@@ -80,7 +104,7 @@ class Workers:
     def _helpers(self, items_left: int) -> int:
         expected = self._spent + self._item_seconds * items_left
         if not self._pool and items_left > 1 and self._spent > _ALONE_SECONDS and expected > _WORTH_SECONDS:
-            self.count = self.count or _cores()
+            self.count = (self.count or _cores()) if _may_have_children() else 1
             if self.count > 1:
                 self._pool = self._stack.enter_context(_pool(self.count - 1))
         return self.count - 1 if self._pool and self.count else 0
