@@ -1,10 +1,16 @@
-"""Writing a file whole or not at all."""
+"""Writing a file whole or not at all, and never in place of a file of another kind."""
 
+import errno
+import json
 import os
-from collections.abc import Iterable
+import shutil
+import tomllib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from uuid import uuid4
 
+from dracak import limits
 from dracak.errors import InputError
 
 PathLike = str | os.PathLike[str]
@@ -13,36 +19,106 @@ CHART_ENDINGS = (".png", ".svg", ".pdf")
 STUDY_ENDINGS = (*TABLE_ENDINGS, ".json", *CHART_ENDINGS)
 RESULT_ENDINGS = (".json", ".xlsx")
 
+SCENARIO, RESULT, STUDY, SCHEMA = "a scenario", "a saved result", "a saved study", "a schema"
+_KIND_WRITTEN: dict[tuple[str, ...], str] = {RESULT_ENDINGS: RESULT, STUDY_ENDINGS: STUDY}
+_JSON_KEYS = {RESULT: {"format", "metrics"}, STUDY: {"study", "rows"}, SCHEMA: {"$schema", "$defs"}}
+_SCENARIO_KEYS = {"heroes", "foes", "use"}
+
+_CURES = {
+    errno.EACCES: "choose a place that you may write to",
+    errno.EPERM: "choose a place that you may write to",
+    errno.EROFS: "choose a place that you may write to",
+    errno.ENOSPC: "free some space, or choose another disk",
+    errno.EDQUOT: "free some space, or choose another disk",
+    errno.ENAMETOOLONG: "choose a shorter name",
+}
+
 
 def check_target(path: PathLike, endings: Iterable[str] = ()) -> Path:
-    """Refuses a place that cannot be written, before any long work is done for it."""
+    """Refuses a place that cannot be written, before any long work is done for it.
+
+    With `endings` it also refuses to replace one of dracak's files that is not of the kind that has those endings.
+    """
     target, endings = Path(path), tuple(endings)
     if endings and target.suffix.lower() not in endings:
         raise InputError(f"{target}: the name must end in {' or '.join(endings)}")
     if os.path.isdir(target):
         raise InputError(f"{target}: this is a folder; give the name of a file")
-    if not os.path.isdir(target.parent):
-        raise InputError(f"{target}: there is no folder {target.parent}; create it first")
+    if os.path.exists(target) and not os.path.isfile(target):
+        raise InputError(f"{target}: this is not an ordinary file; choose another name")
+    if endings and (kind := kind_of(target)) and kind != _KIND_WRITTEN.get(endings):
+        raise InputError(f"{target}: this file holds {kind} and is left as it is; choose another name")
+    with _explained(target), _draft_for(target) as draft:
+        # A whole byte, since a full disk still takes an empty file.
+        draft.write_bytes(b"\n")
+        with suppress(FileNotFoundError):
+            os.close(os.open(target, os.O_WRONLY))
     return target
+
+
+def kind_of(path: PathLike) -> str | None:
+    """Which of dracak's files this is, if any."""
+    if not os.path.isfile(path):
+        return None
+    with suppress(OSError, ValueError, RecursionError):
+        if os.path.getsize(path) <= limits.RESULT_BYTES:
+            text = Path(path).read_text(encoding="utf-8-sig")
+            if text.lstrip().startswith("{"):
+                keys = json.loads(text).keys()
+                return next((kind for kind, needed in _JSON_KEYS.items() if needed <= keys), None)
+            if _SCENARIO_KEYS & tomllib.loads(text).keys():
+                return SCENARIO
+    return SCENARIO if os.path.realpath(path).lower().endswith(".toml") else None
 
 
 def write_whole(path: PathLike, content: bytes, *, replace: bool = True) -> Path:
-    """Until the new content is all on disk, any earlier file stays as it was."""
+    """Until the new content is all on disk, any earlier file stays as it was. Its permissions are kept."""
+    if not replace and os.path.lexists(path) and not os.path.isdir(path):
+        raise InputError(f"{Path(path)}: this file already exists and is left as it is; choose another name")
     target = check_target(path)
-    if not replace and os.path.lexists(target):
-        raise InputError(f"{target}: this file already exists and is left as it is; choose another name")
-    if os.path.exists(target) and not os.path.isfile(target):
-        raise InputError(f"{target}: this is not an ordinary file; choose another name")
-    final = Path(os.path.realpath(target))
-    partial = final.with_name(f".{uuid4().hex}.part")
-    try:
-        with partial.open("xb") as file:
+    with _explained(target), _draft_for(target) as draft:
+        with draft.open("xb") as file:
+            if target.exists():
+                _copy_permissions(target, draft)
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        partial.replace(final)
-    except OSError as error:
-        raise InputError(f"{target}: cannot be written ({error.strerror}); is it open in another program?") from None
-    finally:
-        partial.unlink(missing_ok=True)
+        draft.replace(os.path.realpath(target))
     return target
+
+
+@contextmanager
+def _draft_for(target: Path) -> Iterator[Path]:
+    """A free name in the folder of the real file, with nothing left under it afterwards."""
+    draft = Path(os.path.realpath(target)).with_name(f".{uuid4().hex}.part")
+    try:
+        yield draft
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def _copy_permissions(earlier: Path, draft: Path) -> None:
+    # Only root may give a file away, and some file systems have neither owners nor modes.
+    if hasattr(os, "chown"):
+        status = earlier.stat()
+        with suppress(OSError):
+            os.chown(draft, -1, status.st_gid)
+            os.chown(draft, status.st_uid, -1)
+    with suppress(OSError):
+        shutil.copymode(earlier, draft)
+
+
+@contextmanager
+def _explained(target: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        folder = Path(os.path.realpath(target)).parent if os.path.islink(target) else target.parent
+        if isinstance(error, FileNotFoundError | NotADirectoryError) and not os.path.isdir(folder):
+            raise InputError(f"{target}: there is no folder {folder}; create it first") from None
+        cure = _CURES.get(error.errno or 0, "choose another place")
+        # Windows refuses a file that is open elsewhere as it does one that is read-only.
+        if os.name == "nt" and isinstance(error, PermissionError) and os.path.exists(target):
+            cure = f"close it if it is open in another program, or {cure}"
+        raise InputError(f"{target}: cannot be written ({error.strerror}); {cure}") from None

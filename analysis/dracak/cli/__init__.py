@@ -1,29 +1,22 @@
 """The command. It reads arguments and calls the library, which each command imports only when it runs."""
 
-import codecs
 import os
+import signal
 import sys
-import unicodedata
 
+from dracak.cli.streams import prepare_streams
 from dracak.errors import InputError
 
-_STAND_INS = {"–": "-", "−": "-", "×": "x", "≥": ">=", "≤": "<=", "„": '"', "“": '"', "…": "..."}
-
-
-def _nearest_letters(error: UnicodeError) -> tuple[str, int]:
-    """For a console that lacks a character: ZTEČ comes out as ZTEC."""
-    assert isinstance(error, UnicodeEncodeError)
-    letters = (_STAND_INS.get(c) or unicodedata.normalize("NFKD", c) for c in error.object[error.start : error.end])
-    return "".join(c.encode("ascii", "ignore").decode() or "?" for c in letters), error.end
+_KILLED_BY_SIGNAL = 128
 
 
 def main() -> None:
     from dracak.cli import files, fights, studies  # noqa: F401, I001  # They register their commands, in this order.
     from dracak.cli.options import app
 
-    codecs.register_error("nearest", _nearest_letters)
-    for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(errors="nearest")  # type: ignore[union-attr]
+    prepare_streams()
+    # Unwinding stops the workers, removes a half-written file and keeps a study's finished variants.
+    signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(_KILLED_BY_SIGNAL + number))
     # Typer writes UTF-8 to an ASCII console, so its one accented line is put right beforehand.
     app.info.help = str(app.info.help).encode(sys.stdout.encoding, "nearest").decode(sys.stdout.encoding)
     # The arrays here are too small to repay BLAS threads, which take a while to start.
@@ -40,4 +33,4 @@ def main() -> None:
         print(f"dracak cannot go on: {error}", file=sys.stderr)
         os._exit(1)  # A plain exit would try again to flush the stream that failed.
     except KeyboardInterrupt:
-        sys.exit(130)
+        sys.exit(_KILLED_BY_SIGNAL + signal.SIGINT)

@@ -1,6 +1,9 @@
 """Commands about one scenario's fight."""
 
 import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,6 +14,7 @@ from dracak.errors import InputError
 
 if TYPE_CHECKING:
     from dracak.engine.results import Result
+    from dracak.scenario.model import Scenario
 
 Tables = Annotated[
     list[str] | None,
@@ -41,23 +45,79 @@ def _check(outputs: list[str] | None, tables: list[str] | None, lang: str) -> No
         check_target(output, RESULT_ENDINGS)
 
 
-def _deliver(result: "Result", as_json: bool, outputs: list[str] | None, tables: list[str] | None, lang: str) -> None:
-    from dracak.cli.console import show, tell
+def _check_tables(tables: list[str] | None, engine: str, scenario: "Scenario") -> None:
+    """Refuses a table that this run will not have."""
+    from dracak.engine.sources import Sampled, Solved
+    from dracak.scenario.fields import chosen
 
-    frames = {name: result.table(name) for name in tables or ()}
-    for output in outputs or ():
-        tell(f"Wrote {result.save(output)}")
+    own = Sampled.names if engine == "simulate" else Solved.names
+    for name in tables or ():
+        chosen(f"table (for this result of {engine})", name, ("metrics", *["survival"] * bool(scenario.campaign), *own))
+
+
+def _print(result: "Result", as_json: bool, tables: list[str] | None, lang: str) -> None:
+    from dracak.cli.console import show
+
     if as_json:
-        extra = {"tables": {name: frame.to_dict("list") for name, frame in frames.items()}} if frames else {}
-        print(json.dumps(result.to_dict() | extra | ({"sample_size": result.sample_size} if frames else {})))
+        columns = {name: result.table(name).to_dict("list") for name in tables or ()}
+        print(json.dumps(result.to_dict() | ({"tables": columns, "sample_size": result.sample_size} if tables else {})))
         return
     from dracak.present.language import language
     from dracak.present.summary import detail, summary
 
     with language(lang):
         show(summary(result))
-        for name in frames:
+        for name in dict.fromkeys(tables or ()):
             show(detail(result, name))
+
+
+def _deliver(
+    result: "Result",
+    as_json: bool,
+    outputs: list[str] | None,
+    tables: list[str] | None,
+    lang: str,
+    rows: str | None = None,
+) -> None:
+    """Prints the answer, then writes the files. One of these that fails does not cost the others."""
+    from dracak.cli.console import tell
+
+    failures: list[str] = []
+
+    @contextmanager
+    def noting_failure() -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            failures.append(str(error))
+
+    with noting_failure():
+        _print(result, as_json, tables, lang)
+    for output in outputs or ():
+        with noting_failure():
+            tell(f"Wrote {result.save(output)}")
+    if rows:
+        with noting_failure():
+            tell(f"Wrote {_save_rows(result, rows)}")
+    if failures:
+        raise InputError("\n".join(failures))
+
+
+def _most_rows(path: str) -> int:
+    from dracak import limits
+
+    return limits.SHEET_ROWS if Path(path).suffix.lower() == ".xlsx" else limits.FIGHT_ROWS
+
+
+def _save_rows(result: "Result", path: str) -> Path:
+    from dracak.present.exports import save_table
+
+    if (result.fights or 0) > (most := _most_rows(path)):
+        raise InputError(
+            f"{path}: not written, as {result.fights:,} fights are past the limit of {most:,} rows; "
+            f"for the first of them, run again with --seed {result.seed} --fights {most}"
+        )
+    return save_table(result.fight_rows(), path)
 
 
 @app.command()
@@ -83,7 +143,6 @@ def simulate(
     as_json: Json = False,
 ) -> None:
     """Play the fight many times and sum up how it goes."""
-    from dracak import limits
     from dracak.cli.console import progress_bar, scenario_of, tell
     from dracak.engine import answers
     from dracak.outputs import TABLE_ENDINGS, check_target
@@ -91,22 +150,21 @@ def simulate(
 
     scenario = scenario_of(file, changes)
     _check(outputs, tables, lang)
-    if rows and Path(rows).resolve() in (Path(output).resolve() for output in outputs or ()):
-        raise InputError(f"{rows}: is named by both --rows and -o; give each a file of its own")
+    _check_tables(tables, "simulate", scenario)
     if rows:
-        is_sheet = check_target(rows, TABLE_ENDINGS).suffix.lower() == ".xlsx"
-        argument("--fights, with --rows", fights or 1, 1, limits.SHEET_ROWS if is_sheet else limits.FIGHT_ROWS)
+        check_target(rows, TABLE_ENDINGS)
+        if os.path.realpath(rows) in map(os.path.realpath, outputs or ()):
+            raise InputError(f"{rows}: is named by both --rows and -o; give each a file of its own")
+        # How many fights --error takes is known only afterwards.
+        if fights is not None or error is None:
+            argument("--fights, with --rows", answers.DEFAULT_FIGHTS if fights is None else fights, 1, _most_rows(rows))
     with progress_bar() as progress:
         result = answers.simulate(
             scenario, fights, seed=seed, policy=policy, workers=workers, error=error, metric=metric, progress=progress
         )
     if error and result[metric].reach > error:
         tell(f"--fights ran out first: {metric} is known to {result[metric].reach:.2g}, not to {error:g}.")
-    if rows:
-        from dracak.present.exports import save_table
-
-        tell(f"Wrote {save_table(result.fight_rows(), rows)}")
-    _deliver(result, as_json, outputs, tables, lang)
+    _deliver(result, as_json, outputs, tables, lang, rows)
 
 
 @app.command()
@@ -125,6 +183,7 @@ def solve(
 
     scenario = scenario_of(file, changes)
     _check(outputs, tables, lang)
+    _check_tables(tables, "solve", scenario)
     _deliver(answers.solve(scenario, policy=policy), as_json, outputs, tables, lang)
 
 
@@ -158,6 +217,9 @@ def show_saved(
     from dracak.engine.saving import open_result
 
     _check(outputs, tables, lang)
+    for output in outputs or ():
+        if os.path.realpath(output) == os.path.realpath(file):
+            raise InputError(f"{output}: this is the result being opened, and is left as it is; choose another name")
     _deliver(open_result(file), as_json, outputs, tables, lang)
 
 

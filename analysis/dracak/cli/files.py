@@ -78,14 +78,16 @@ def presets(
 
 @app.command()
 def schema(
-    output: Annotated[str | None, option("-o", "--output", metavar="FILE", help="Write it to a file.")] = None,
+    output: Annotated[
+        str | None, option("-o", "--output", metavar="FILE", help="Write it to a new file, or over an earlier schema.")
+    ] = None,
 ) -> None:
     """Print the JSON Schema of scenario files, for completion in an editor."""
-    from dracak.outputs import write_whole
+    from dracak.outputs import SCHEMA, kind_of, write_whole
     from dracak.scenario.schema import json_schema
 
     text = json.dumps(json_schema(), indent=1)
-    print(f"Wrote {write_whole(output, text.encode())}" if output else text)
+    print(f"Wrote {write_whole(output, text.encode(), replace=kind_of(output) == SCHEMA)}" if output else text)
 
 
 @app.command()
