@@ -1,16 +1,23 @@
 """One look for every chart. Series differ by marker, dash or hatch as well as colour, so grey prints work."""
 
+import math
+import threading
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from io import BytesIO
+from statistics import fmean
 from textwrap import fill
 from typing import Any, NamedTuple
 
-import matplotlib as mpl
+import matplotlib.style
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.backend_bases import RendererBase
+from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from dracak.present.figures import NO_BREAK, short
@@ -27,8 +34,14 @@ _RC: Any = {
     "text.color": INK,
     "pdf.fonttype": 42,
     "svg.fonttype": "none",
+    "svg.hashsalt": "dracak",
     "savefig.dpi": 160,
 }
+_UNDATED: dict[str, dict[str, Any]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
+_TO_FIT = "to fit"
+_CARD_MARGIN_POINTS = 4
+# Matplotlib has one set of settings for all threads, so they take turns.
+_SETTINGS_LOCK = threading.RLock()
 
 
 class Look(NamedTuple):
@@ -58,32 +71,76 @@ def looks_for(labels: list[str]) -> list[Look]:
 
 
 @contextmanager
+def _own_settings() -> Iterator[None]:
+    with _SETTINGS_LOCK, matplotlib.style.context(["default", _RC]):
+        yield
+
+
+class _Card(Artist):
+    """White behind a chart and its labels, if the figure is dark by the time that it is shown or saved."""
+
+    def __init__(self, ax: Axes) -> None:
+        super().__init__()
+        self._ax = ax
+        self.set(zorder=-math.inf, in_layout=False)
+
+    def draw(self, renderer: RendererBase) -> None:
+        *colour, opacity = to_rgba(self._ax.figure.figure.get_facecolor())
+        if opacity and fmean(colour) < 0.7 and (box := self._ax.get_tightbbox(renderer)):
+            box = box.padded(_CARD_MARGIN_POINTS * self._ax.figure.dpi / 72)
+            Rectangle((box.x0, box.y0), box.width, box.height, facecolor="white", linewidth=0).draw(renderer)
+
+
+def _keep_legible(ax: Axes) -> None:
+    """Axes may have been made under the user's settings, and their ticks are made under those when shown."""
+    if any(isinstance(artist, _Card) for artist in ax.artists):
+        return
+    ax.add_artist(_Card(ax))
+    ax.set_facecolor("white")
+    ax.tick_params(colors="black")
+    for spine in ax.spines.values():
+        spine.set_edgecolor("black")
+    for label in (ax.xaxis.label, ax.yaxis.label):
+        label.set_color("black")
+    ax.title.set_color(INK)
+
+
+@contextmanager
 def drawing(ax: Axes | None, height: float = HEIGHT) -> Iterator[Axes]:
     """The axes to draw on, in the style. A figure made for the chart gets the `height` that it needs."""
     if ax is None:
         import matplotlib.pyplot as plt
 
         # Outside the style's context, whose end would undo what a notebook's backend sets up on first use.
-        ax = plt.figure(figsize=(WIDTH, height), layout="constrained").add_subplot()
-    elif isinstance(ax.figure, Figure) and ax.figure.get_label() == "to fit":
+        with _SETTINGS_LOCK:
+            figure = plt.figure(figsize=(WIDTH, height), layout="constrained", facecolor="white")
+        with _own_settings():
+            ax = figure.add_subplot()
+    elif isinstance(ax.figure, Figure) and ax.figure.get_label() == _TO_FIT:
         ax.figure.set_figheight(height)
-    with mpl.rc_context(_RC):
+    with _own_settings():
+        earlier = list(ax.figure.axes)
+        _keep_legible(ax)
         ax.spines[["top", "right"]].set_visible(False)
         ax.set_axisbelow(True)
         ax.tick_params(labelsize=8.5, length=2.5)
         yield ax
         for label in (ax.xaxis.label, ax.yaxis.label, ax.title):
             label.set(parse_math=False, fontsize=8.5)
+        for added in ax.figure.axes:
+            if added not in earlier:
+                _keep_legible(added)
 
 
 def rendered(draw: Callable[[Axes], object], file_format: str) -> bytes:
-    with mpl.rc_context(_RC), warnings.catch_warnings():
+    """The chart as a file, which is the same whatever the user's Matplotlib settings are."""
+    with _own_settings(), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = Figure(figsize=(WIDTH, HEIGHT), layout="constrained")
-        figure.set_label("to fit")
+        figure.set_label(_TO_FIT)
         draw(figure.add_subplot())
         content = BytesIO()
-        figure.savefig(content, format=file_format, metadata={"CreationDate": None} if file_format == "pdf" else None)
+        figure.savefig(content, format=file_format, metadata=_UNDATED.get(file_format))
     return content.getvalue()
 
 
