@@ -4,7 +4,7 @@ from pathlib import Path
 
 from dracak.present.charts.style import rendered
 from dracak.present.report.building import report
-from dracak.present.report.ground import routes
+from dracak.present.report.positions import routes
 from dracak.present.report.subject import Subject
 from dracak.scenario.loading import load
 from dracak.studies.runner import running

@@ -6,7 +6,7 @@ from hypothesis import assume, given, settings
 
 import dracak
 from dracak.rules.state import OUTCOMES
-from dracak.studies.trials import fingerprint
+from dracak.studies.fingerprints import fingerprint
 from peers.loop import prepare
 from random_scenarios import scenarios
 from support import CASES, assert_within_error

@@ -14,10 +14,7 @@ from pypdf import PdfReader
 import dracak
 from dracak.present.narration import wounds
 from dracak.present.report.building import compose
-from dracak.present.report.document import Finding
-from dracak.present.report.findings import findings
-from dracak.present.report.subject import Subject
-from dracak.studies.runner import running
+from dracak.present.report.document import Card
 from support import AWKWARD_NAMES, CASES, DUEL, ROOT
 
 SOURCE = ROOT / "analysis" / "dracak"
@@ -56,13 +53,13 @@ def test_changing_the_scenario_changes_the_sentences():
     assert all(before[question].answer != section.answer for question, section in after.items())
 
     def claims(report):
-        return {block.claim for block in report["What is the verdict?"].blocks if isinstance(block, Finding)}
+        return {block.claim for block in report["What is the verdict?"].blocks if isinstance(block, Card)}
 
     assert "Position gets round toughness." in claims(before) - claims(after)
 
 
 def test_a_finding_that_flips_under_an_assumption_is_not_called_robust():
-    by_claim = {b.claim: b for b in sections(DUEL)["What is the verdict?"].blocks if isinstance(b, Finding)}
+    by_claim = {b.claim: b for b in sections(DUEL)["What is the verdict?"].blocks if isinstance(b, Card)}
     assert by_claim["How you play matters more than +1."].is_robust
     assert not by_claim["Cover beats pressing."].is_robust
     assert "boxes or a pool" in by_claim["Cover beats pressing."].standing
@@ -88,7 +85,7 @@ def test_a_change_against_its_baseline_in_czech(tmp_path):
 
 
 def test_every_message_has_its_czech_and_no_translation_is_left_over():
-    keywords = extract.DEFAULT_KEYWORDS | {"N_": None}
+    keywords = extract.DEFAULT_KEYWORDS | dict.fromkeys(("N_", "say", "clause"))
     messages = {found[2] for found in extract.extract_from_dir(SOURCE, keywords=keywords)}
     assert messages == {message.id for message in CATALOGUE if message.id}
 

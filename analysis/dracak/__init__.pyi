@@ -26,6 +26,8 @@ from .studies.bounds import bounds as bounds
 from .studies.choices import choices as choices
 from .studies.compare import compare as compare
 from .studies.exchange import exchange as exchange
+from .studies.figure import Figure as Figure
+from .studies.findings.records import Finding as Finding
 from .studies.matrix import matrix as matrix
 from .studies.plan import plan as plan
 from .studies.robustness import robustness as robustness

@@ -1,9 +1,10 @@
 """From typed arguments to the library's values, and from its answers to the terminal."""
 
 import sys
-import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from rich.console import Console, RenderableType
@@ -50,20 +51,41 @@ def tell(message: str) -> None:
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    """It appears only on a terminal, and only once the work has taken a while."""
-    began = time.monotonic()
-    bars: list[Any] = []
+    """It appears only on a terminal, once the work has taken a while, even if that has not reported anything yet."""
+    if not sys.stderr.isatty():
+        yield lambda _what, _done, _total: None
+        return
+    from rich import progress
 
-    with ExitStack() as stack:
+    columns = (
+        *progress.Progress.get_default_columns()[:2],
+        progress.MofNCompleteColumn(),
+        progress.TimeElapsedColumn(),
+    )
+    bar = progress.Progress(*columns, console=Console(stderr=True), transient=True)
+    task = bar.add_task("working", total=None)
+    timer = threading.Timer(_SHOW_PROGRESS_AFTER_SECONDS, bar.start)
+    timer.start()
+    try:
+        yield lambda what, done, total: bar.update(task, description=what, completed=done, total=total)
+    finally:
+        timer.cancel()
+        timer.join()
+        if bar.live.is_started:
+            bar.stop()
 
-        def update(what: str, done: int, total: int) -> None:
-            if not bars and sys.stderr.isatty() and time.monotonic() - began > _SHOW_PROGRESS_AFTER_SECONDS:
-                from rich import progress
 
-                columns = (*progress.Progress.get_default_columns(), progress.MofNCompleteColumn())
-                bar = stack.enter_context(progress.Progress(*columns, console=Console(stderr=True), transient=True))
-                bars.extend((bar, bar.add_task(what)))
-            if bars:
-                bars[0].update(bars[1], description=what, completed=done, total=total)
+def each_of(*steps: Callable[[], object]) -> None:
+    """For printing an answer and saving it: a step that fails does not cost the others."""
+    failures = []
+    for step in steps:
+        try:
+            step()
+        except InputError as error:
+            failures.append(str(error))
+    if failures:
+        raise InputError("\n".join(failures))
 
-        yield update
+
+def save(saving: Callable[[str], Path], output: str) -> Callable[[], None]:
+    return lambda: tell(f"Wrote {saving(output)}")

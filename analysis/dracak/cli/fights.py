@@ -2,14 +2,13 @@
 
 import json
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dracak.cli.options import File, Json, Lang, Policy, Seed, Set, Workers, app, option
+from dracak.cli.options import Encounter, File, Json, Lang, Policy, Seed, Set, Workers, app, option
 from dracak.errors import InputError
 
 if TYPE_CHECKING:
@@ -40,7 +39,7 @@ def _check(outputs: list[str] | None, tables: list[str] | None, lang: str) -> No
 
     chosen("language", lang, LANGUAGES)
     for name in tables or ():
-        chosen("table", name, ("metrics", "survival", *TABLES))
+        chosen("table", name, ("metrics", "encounters", "survival", *TABLES))
     for output in outputs or ():
         check_target(output, RESULT_ENDINGS)
 
@@ -51,8 +50,9 @@ def _check_tables(tables: list[str] | None, engine: str, scenario: "Scenario") -
     from dracak.scenario.fields import chosen
 
     own = Sampled.names if engine == "simulate" else Solved.names
+    of_campaigns = ["survival"] * bool(scenario.campaign) + ["encounters"] * (len(scenario.scenes) > 1)
     for name in tables or ():
-        chosen(f"table (for this result of {engine})", name, ("metrics", *["survival"] * bool(scenario.campaign), *own))
+        chosen(f"table (for this result of {engine})", name, ("metrics", *of_campaigns, *own))
 
 
 def _print(result: "Result", as_json: bool, tables: list[str] | None, lang: str) -> None:
@@ -79,28 +79,11 @@ def _deliver(
     lang: str,
     rows: str | None = None,
 ) -> None:
-    """Prints the answer, then writes the files. One of these that fails does not cost the others."""
-    from dracak.cli.console import tell
+    from dracak.cli.console import each_of, save
 
-    failures: list[str] = []
-
-    @contextmanager
-    def noting_failure() -> Iterator[None]:
-        try:
-            yield
-        except InputError as error:
-            failures.append(str(error))
-
-    with noting_failure():
-        _print(result, as_json, tables, lang)
-    for output in outputs or ():
-        with noting_failure():
-            tell(f"Wrote {result.save(output)}")
-    if rows:
-        with noting_failure():
-            tell(f"Wrote {_save_rows(result, rows)}")
-    if failures:
-        raise InputError("\n".join(failures))
+    files = [save(result.save, output) for output in outputs or ()]
+    files += [save(partial(_save_rows, result), rows)] if rows else []
+    each_of(partial(_print, result, as_json, tables, lang), *files)
 
 
 def _most_rows(path: str) -> int:
@@ -237,6 +220,7 @@ def report(
     against: Annotated[
         str | None, option("--against", metavar="BASELINE", help="Report what FILE changes from this scenario.")
     ] = None,
+    encounter: Encounter = None,
     lang: Lang = "en",
     data: Annotated[
         bool, option("--data", help="Save the numbers behind each chart beside the PDF, as .xlsx.")
@@ -252,6 +236,6 @@ def report(
     with progress_bar() as progress:
         written = building.report(
             files or [], output, against=against, changes=changes_of(changes), lang=lang, data=data,
-            seed=seed, workers=workers, progress=progress,
+            encounter=encounter, seed=seed, workers=workers, progress=progress,
         )  # fmt: skip
     tell(f"Wrote {written}" + f" and {building.data_path(written)}" * data)

@@ -33,12 +33,15 @@ def init(
 @app.command()
 def check(file: File, changes: Set = None, output: Copy = None, as_json: Json = False) -> None:
     """Validate a scenario and print what was understood, defaults included."""
-    from dracak.cli.console import scenario_of
+    from dracak.cli.console import scenario_of, tell
+    from dracak.present.inert import inert_words
     from dracak.present.understood import understood, understood_as_toml
 
     scenario = scenario_of(file, changes)
     as_toml = f"# The scenario is valid.\n{understood_as_toml(scenario)}"
     _print_or_write(json.dumps(understood(scenario)) if as_json else as_toml, output)
+    for caution in inert_words(scenario):
+        tell(caution)
 
 
 @app.command()
@@ -62,6 +65,7 @@ def presets(
     """List the shipped scenarios, heroes, foes, GMs and house rules."""
     from dracak.scenario.fields import chosen
     from dracak.scenario.presets import KINDS, preset_names, preset_path
+    from dracak.scenario.words import unknown
 
     if name is None:
         print("\n".join(f"{kind + ':':<11}{', '.join(preset_names(kind))}" for kind in KINDS))
@@ -69,8 +73,9 @@ def presets(
         return
     kind, _, name = name.rpartition("/")
     kinds = [chosen("kind of preset", kind, KINDS)] if kind else KINDS
-    name = chosen("preset", name, [known for kind in kinds for known in preset_names(kind)])
     found = {kind: path for kind in kinds if (path := preset_path(kind, name))}
+    if not found:
+        raise InputError(unknown("preset", name, [known for kind in kinds for known in preset_names(kind)]))
     if len(found) > 1:
         raise InputError(f"{name}: there are several; write {' or '.join(f'{kind}/{name}' for kind in found)}")
     _print_or_write(next(iter(found.values())).read_text(encoding="utf-8"), output)

@@ -1,10 +1,33 @@
 """The arguments that commands share."""
 
-from typing import Annotated
+from collections import Counter
+from collections.abc import Callable
+from typing import Annotated, Any, TypeVar
 
 import typer
+from typer.core import TyperCommand
 
-app = typer.Typer(
+from dracak.errors import InputError
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+class _Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Of an option that takes one value and is given twice, Click would keep the last in silence."""
+        _values, _rest, given = self.make_parser(ctx).parse_args(list(args))
+        for parameter, times in Counter(given).items():
+            if times > 1 and not (parameter.multiple or getattr(parameter, "is_flag", False)):
+                raise InputError(f"{parameter.opts[-1]}: is given {times} times, and this command takes one; keep one")
+        return super().parse_args(ctx, args)
+
+
+class _App(typer.Typer):
+    def command(self, *names: Any, **settings: Any) -> Callable[[Command], Command]:
+        return super().command(*names, cls=_Command, **settings)
+
+
+app = _App(
     help="A balance analyzer for the combat of Svět Dračáku. Start with: dracak init",
     add_completion=False,
     no_args_is_help=True,
@@ -41,6 +64,12 @@ Policies = Annotated[
 ]
 Metric = Annotated[
     str, option("--metric", metavar="NAME", help="win (the default), hero_out, exchanges, fights_to_out...")
+]
+Metrics = Annotated[
+    list[str] | None, option("--metric", metavar="NAME", help="win (the default), hero_out, exchanges... Repeatable.")
+]
+Encounter = Annotated[
+    str | None, option("--encounter", metavar="NAME", help="One encounter of a campaign, by name or number from 0.")
 ]
 Fights = Annotated[int | None, option("--fights", metavar="N", help="Fights for each simulated variant (100000).")]
 Seed = Annotated[

@@ -2,12 +2,15 @@
 
 import inspect
 from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 import dracak
 from dracak.cli.options import (
+    Encounter,
     Engine,
     Fights,
     File,
@@ -16,6 +19,7 @@ from dracak.cli.options import (
     Json,
     MaybeFile,
     Metric,
+    Metrics,
     Outputs,
     Policies,
     Policy,
@@ -45,37 +49,50 @@ _RUNNING = {
 _DELIVERY = {"changes": (Set, None), "outputs": (Outputs, None), "as_json": (Json, False)}
 
 
+def _print(study: "Study", as_json: bool) -> None:
+    from dracak.cli.console import show
+    from dracak.present.exports import study_json
+    from dracak.present.study_text import study_text
+
+    if as_json:
+        print(study_json(study))
+    else:
+        show(study_text(study))
+
+
 def study_command(function: Callable[..., "Study"]) -> None:
     """Registers a command that has the options of every study. Its `file` reaches it as a loaded scenario."""
     own = inspect.signature(function).parameters
     running = _RUNNING if "options" in own else {}
+    # A matrix makes fights of its own, out of the foes of every encounter.
+    of_one_fight = {"encounter": (Encounter, None)} if running and function.__name__ != "matrix" else {}
 
     def command(
         file: str | None, changes: list[str] | None, outputs: list[str] | None, as_json: bool, **given: Any
     ) -> None:
-        from dracak.cli.console import maybe_scenario_of, progress_bar, show, tell
+        from dracak.cli.console import each_of, maybe_scenario_of, progress_bar, save, tell
         from dracak.outputs import STUDY_ENDINGS, check_target
+        from dracak.present.inert import inert_words
+        from dracak.studies import runner
 
         scenario = maybe_scenario_of(file, changes)
         for output in outputs or ():
             check_target(output, STUDY_ENDINGS)
-        with progress_bar() as progress:
-            extra = {"progress": progress} if running else {}
-            study = function(scenario, **given, **extra, **({"changes": changes} if "changes" in own else {}))
-
-        from dracak.present.exports import study_json
-        from dracak.present.study_text import study_text
-
-        for output in outputs or ():
-            tell(f"Wrote {study.save(output)}")
-        if as_json:
-            print(study_json(study))
-        else:
-            show(study_text(study))
+        for caution in inert_words(scenario) if scenario else ():
+            tell(caution)
+        given |= {"changes": changes} if "changes" in own else {}
+        # The runner outlasts the saving, so that a failure to save keeps its trials for a rerun.
+        with ExitStack() as stack:
+            with progress_bar() as progress:
+                if running:
+                    options = {name: given.pop(name) for name in running}
+                    given["runner"] = stack.enter_context(runner.running(**options, progress=progress))
+                study = function(scenario, **given)
+            each_of(partial(_print, study, as_json), *(save(study.save, output) for output in outputs or ()))
 
     shared = [
         inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
-        for name, (annotation, default) in (running | _DELIVERY).items()
+        for name, (annotation, default) in (of_one_fight | running | _DELIVERY).items()
     ]
     parameters = [*(parameter for name, parameter in own.items() if name not in ("options", "changes")), *shared]
     command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
@@ -147,6 +164,9 @@ def tune(
         option("--target", metavar="TARGET", help="win=80%, exchanges=3..5 or fights_to_out>=5. Repeatable."),
     ] = None,
     vary: Vary = None,
+    side: Annotated[
+        str | None, option("--side", metavar="SIDE", help="With --target: heroes or foes may change (each in turn).")
+    ] = None,
     within: Annotated[
         float | None,
         option("--within", metavar="POINTS", help="Balance classes instead: bring them this close to each other."),
@@ -165,11 +185,13 @@ def tune(
     With --within, --vary gives bonuses to try: attack=-2..2, weapon=0..1, armour=..., toughness=... or a stat.
     """
     from dracak.engine.metrics import CHANCES
-    from dracak.studies.edits import metric_named
+    from dracak.studies.scope import metric_named
 
     if (within is None) == (not targets):
         raise InputError("tune: give either --target, like --target win=80%, or --within, like --within 3")
     if within is not None:
+        if side or options.pop("encounter"):
+            raise InputError("tune: --side and --encounter go with --target; with --within, name --only and --foe")
         if not within > 0:
             raise InputError(f"--within: must be above 0, like 3 for three points, not {within:g}")
         margin = within / 100 if metric_named(metric) in CHANCES else within
@@ -186,7 +208,7 @@ def tune(
         )
     if file is None or heroes or foes or only or metric != "win":
         raise InputError("tune: --target needs a FILE, and --hero, --foe, --only and --metric go with --within")
-    return dracak.tune(file, targets or (), _grid(vary), policy=policy, **options)
+    return dracak.tune(file, targets or (), _grid(vary), side=side, policy=policy, **options)
 
 
 @study_command
@@ -195,12 +217,14 @@ def matrix(
     heroes: Heroes = None,
     foes: Foes = None,
     counts: Annotated[str, option("--count", metavar="VALUES", help="How many of each foe (1..2).")] = "1..2",
-    metric: Metric = "win",
+    metrics: Metrics = None,
     policies: Policies = None,
     **options: Any,
 ) -> "Study":
     """How does each hero or party fare against each foe? A party is --hero valecnik+zlodej."""
-    return dracak.matrix(file, heroes=heroes, foes=foes, counts=counts, metric=metric, policies=policies, **options)
+    return dracak.matrix(
+        file, heroes=heroes, foes=foes, counts=counts, metric=metrics or "win", policies=policies, **options
+    )
 
 
 @study_command

@@ -1,7 +1,6 @@
 """Figures with their 95 % intervals."""
 
-from collections.abc import Sequence
-from math import hypot, log
+from math import log
 from typing import NamedTuple
 
 import numpy as np
@@ -109,25 +108,3 @@ def difference(first: Estimate, second: Estimate) -> Estimate:
     below = np.hypot(first.value - first.low, second.high - second.value)
     above = np.hypot(first.high - first.value, second.value - second.low)
     return Estimate(value, float(value - below), float(value + above))
-
-
-def average(figures: Sequence[Estimate]) -> Estimate:
-    """Of figures from independent runs."""
-    values, lows, highs = np.array(figures).T / len(figures)
-    # Rounding must not turn all but certain into certain.
-    value = (
-        min(float(values.sum()), float(np.nextafter(max(figures).value, -np.inf)))
-        if len(set(figures)) > 1
-        else figures[0].value
-    )
-    return Estimate(value, value - hypot(*values - lows), value + hypot(*highs - values))
-
-
-def as_percentage(chance: Estimate | float, places: int) -> tuple[str, float, int]:
-    """How to show a chance: "<", ">" or "", the number, and its decimals. Only what is proved is 0 or 100."""
-    value, smallest = 100 * float(chance), 10.0**-places
-    if isinstance(chance, Estimate) and chance.is_exact and chance.value in (0, 1):
-        return "", value, 0
-    if value < smallest:
-        return "<", smallest, places
-    return (">", 100 - smallest, places) if value > 100 - smallest else ("", value, places)

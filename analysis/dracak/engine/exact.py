@@ -8,7 +8,7 @@ from dracak import limits
 from dracak.arrays import Floats
 from dracak.engine.estimates import Estimate
 from dracak.engine.graph import Budget
-from dracak.engine.metrics import CampaignResult, endings_reported
+from dracak.engine.metrics import AT_LEAST_FROM, CampaignResult, endings_reported
 from dracak.engine.odds import Odds
 from dracak.engine.settling import campaign_casts, campaign_stages, encounter_chances
 from dracak.engine.tables import too_large
@@ -80,7 +80,11 @@ def _share(part: float, rest: float) -> float:
     return min(part / (part + rest), _ALMOST_ONE) if rest else 1.0
 
 
-def solve_campaign(scenario: Scenario, campaign: Campaign, budget: Budget) -> CampaignResult:
+def solve_campaign(scenario: Scenario, campaign: Campaign, budget: Budget, lengthens: bool = False) -> CampaignResult:
+    """If it `lengthens`, it goes on past max_fights where the mean would otherwise be only a bound."""
+    written = campaign.max_fights
+    if lengthens:
+        campaign = campaign.model_copy(update={"max_fights": limits.CAMPAIGN_FIGHTS})
     stages = campaign_stages(campaign_casts(scenario, campaign), campaign, budget)
     chains = [Chain(stage.odds) for stage in stages]
     conditions = max(1, *(int(stage.condition.max()) + 1 for stage in stages))
@@ -101,12 +105,14 @@ def solve_campaign(scenario: Scenario, campaign: Campaign, budget: Budget) -> Ca
             break
         carried = after[1:] / after[1:].sum()
         survival[fight] = lasted = lasted * survives
+        if fight + 1 >= written and survival[written - 1] <= AT_LEAST_FROM:
+            break
         if (fight + 1) % cycle:
             continue
-        if abs(carried - at_cycle_start).sum() < 1e-14 or not lasted:
+        if abs(carried - at_cycle_start).sum() < 1e-13 or not lasted:
             later = np.arange(campaign.max_fights - fight - 1)
             last_cycle = survival[fight + 1 - cycle : fight + 1]
             survival[fight + 1 :] = last_cycle[later % cycle] * (lasted / lasted_at_cycle_start) ** (1 + later // cycle)
             break
         at_cycle_start, lasted_at_cycle_start = carried, lasted
-    return CampaignResult.exact(survival)
+    return CampaignResult.exact(survival if survival[written - 1] > AT_LEAST_FROM else survival[:written])

@@ -15,7 +15,7 @@ from dracak.rules.state import OUTCOMES, Ending
 PARTS_OF_OUTCOMES = {"objective": (Ending.OBJECTIVE,), "foiled": (Ending.FOILED,), "retreated": (Ending.RETREATED,)}
 CHANCES = (*OUTCOMES, *PARTS_OF_OUTCOMES, "hero_out", "flawless")
 METRICS = (*CHANCES, *TALLIES, "fights_to_out")
-_AT_LEAST_FROM = 0.001
+AT_LEAST_FROM = 0.001
 
 Metrics = Mapping[str, Estimate]
 
@@ -40,7 +40,7 @@ class CampaignResult:
     @property
     def at_least(self) -> bool:
         """Whether so many outlast `max_fights` that `fights_to_out` is only a lower bound."""
-        return self.survival[-1].value > _AT_LEAST_FROM
+        return self.survival[-1].value > AT_LEAST_FROM
 
     @property
     def median(self) -> Estimate | None:
@@ -59,6 +59,7 @@ class CampaignResult:
         """From how many of the campaigns had nobody out after each fight."""
         entered = np.concatenate([[campaigns], survivors[:-1]]).astype(float)
         fight = np.arange(1, len(entered) + 1)
-        value, low, high = estimates.mean(entered.sum(), entered @ (2 * fight - 1), campaigns, len(entered))
+        squares, longest = entered @ (2 * fight - 1), int(np.count_nonzero(entered))
+        value, low, high = estimates.mean(entered.sum(), squares, campaigns, len(entered), lowest=1, highest=longest)
         curve = estimates.chance_bounds(survivors, campaigns).T.tolist()
         return cls(Estimate(value, max(1, low), min(len(entered), high)), tuple(Estimate(*point) for point in curve))

@@ -68,7 +68,9 @@ def assumptions(scenario: Scenario) -> list[str]:
             else _("Rounds are strict, and the heroes spread over the foes. A foe that nobody engages acts at random.")
         )
     can_leave = any(scenario.rules_for(hero).retreat for hero in scenario.heroes)
-    has_other_ends = any(scene.objective or any(f.morale or f.stance == "flees" for f in scene.foes) for scene in fights)
+    has_other_ends = any(
+        scene.objective or any(f.morale or f.stance == "flees" for f in scene.foes) for scene in fights
+    )
     if fights and not (can_leave or has_other_ends):
         found.append(_("The fight is about nothing but itself, and goes on until one side is out."))
     if free := [hero.name for hero in scenario.heroes if hero.attack_stat == "MAG" and hero.mag is None]:

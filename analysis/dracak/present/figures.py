@@ -116,7 +116,7 @@ def estimate(figure: Estimate, metric: str = "win") -> str:
 
 def told(figure: Figure) -> str:
     """For a sentence."""
-    is_plain_count = figure.kind == "exact" and not is_chance(figure.metric) and abs(figure.value) >= 1
+    is_plain_count = figure.kind == "exact" and not is_chance(figure.metric) and not 0 < abs(figure.value) < 1
     value, bounds = value_and_interval(figure, 1 if is_plain_count else None)
     if is_chance(figure.metric) and figure.form != "level" and any(map(str.isdigit, value)):
         value = _("{gap} points", gap=value)

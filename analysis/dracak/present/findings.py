@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from dracak.present.figures import is_chance
 from dracak.present.language import N_, _
 from dracak.present.sentences import move_words, say, setting_words
 from dracak.present.terms import term
@@ -58,7 +59,7 @@ _WORDS = {
     ),
     "mutual falls": _Words(
         N_("Both sides often fall together."),
-        N_("Under {size.policy}, {size} of fights end with everyone out."),
+        N_("Under {size.policy}, {size} of fights end with everyone out; the most is {most}, under {most.policy}."),
         N_("That share is then {size} under {size.policy}."),
     ),
     "death spiral": _Words(
@@ -67,10 +68,12 @@ _WORDS = {
         _THE_GAP,
     ),
     "never needed": _Words(
-        N_("Best play hardly needs “{choice}”."), N_("Forbidding “{choice}” costs best play {size}."), _THE_LOSS
+        N_("Best play hardly needs “{choice}” in this fight."),
+        N_("Forbidding “{choice}” costs best play {size}."),
+        _THE_LOSS,
     ),
     "always taken": _Words(
-        N_("Best play hardly needs any rival of “{choice}”."),
+        N_("Best play hardly needs any rival of “{choice}” in this fight."),
         N_("Forbidding all rivals of “{choice}” costs best play {size}."),
         _THE_LOSS,
     ),
@@ -118,6 +121,8 @@ def claim_words(finding: Finding) -> str:
     if finding.level == "near miss":
         return say("Near a fault ({check}).", check=term("check", finding.claim))
     claim = say(_WORDS[finding.claim].claim, **finding.facts)
+    if finding.level == "pattern" and not is_chance(finding.size.metric):
+        claim = say("Judged by {metric} alone: {claim}", metric=finding.size.metric, claim=claim)
     return claim if finding.is_general else _("In this duel, but not as a rule: {claim}", claim=claim)
 
 
@@ -131,7 +136,7 @@ def advice_words(finding: Finding) -> str:
         return say("Remedies tried without much effect: {count}.", count=finding.remedies_tried) * bool(
             finding.remedies_tried
         )
-    sentences = [say("Tried, and it helps. {edits}.", edits=advice.edits)]
+    sentences = [say("Tried: {edits}.", edits=advice.edits)]
     if advice.size:
         sentences.append(say(_WORDS[finding.claim].left, size=advice.size))
     sentences.append(_("That ends the finding.") if advice.cures else _("That does not end the finding."))
@@ -153,12 +158,16 @@ def standing_words(finding: Finding) -> str:
     """Where it was tried, and where it failed or reversed."""
     tests, others = finding.tests, [attempt.verdict for attempt in finding.other_fights]
     held = sum(attempt.verdict == "holds" for attempt in tests)
-    sentences = [say("That holds under {held} of {tried} other assumptions.", held=held, tried=len(tests))] * bool(tests)
+    sentences = [say("That holds under {held} of {tried} other assumptions.", held=held, tried=len(tests))] * bool(
+        tests
+    )
     for verdict, template in _WHERE.items():
         if own := [attempt for attempt in tests if attempt.verdict == verdict]:
             sentences.append(_(template, settings=_settings(own)))
     if others:
-        sentences.append(say("It holds in {held} of {tried} shipped duels.", held=others.count("holds"), tried=len(others)))
+        sentences.append(
+            say("It holds in {held} of {tried} shipped duels.", held=others.count("holds"), tried=len(others))
+        )
     if "reverses" in others:
         sentences.append(say("The opposite holds in {count} of them.", count=others.count("reverses")))
     return " ".join(sentences)

@@ -6,7 +6,9 @@ from dracak.scenario.model import Scenario
 
 _REASONS = {
     "never_reached": N_("{place} is never reached: the most there can be is {limit}."),
-    "never_finished": N_("{place} is never reached, so this foe cannot be finished at all: it stands up to harm {limit}."),
+    "never_finished": N_(
+        "{place} is never reached, so this foe cannot be finished at all: it stands up to harm {limit}."
+    ),
     "never_cornered": N_("{place} does nothing, since this foe cannot be put in NEVÝHODNÉ."),
     "never_holds": N_("{place} can never hold."),
     "never_rolled": N_("{place} never comes up: the nearest that the dice can show is {limit}."),

@@ -1,19 +1,18 @@
 """Puts facts into a sentence. A figure brings its own policy, fight and metric, so those cannot be misnamed."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from math import inf
 from typing import Any
 
 from dracak.present.figures import figure_of, is_chance, number, short, told
-from dracak.present.language import _, listed, translated
+from dracak.present.language import N_, _, listed, translated
 from dracak.present.terms import choice, dice, improvement, policy, setting, term
 from dracak.scenario.dice import Dice
 from dracak.studies.differences import Edit
 from dracak.studies.effects import Move
 from dracak.studies.figure import Figure
 from dracak.studies.findings.records import Attempt
-from dracak.studies.grids import typed
 from dracak.studies.targets import Target
 
 _MOST_NAMED = 6
@@ -32,10 +31,20 @@ class _Cited:
 
 def say(template: str, **facts: Any) -> str:
     """Translates the template, and words each fact as its name or type calls for."""
-    sentence = _(template, **{name: _worded(name, fact) for name, fact in facts.items()})
-    # A sentence may open with a metric, but a designer's own word keeps its case.
-    opens_with_a_metric = re.match(r"\{(\w+\.)?metric\}", translated(template))
-    return sentence[:1].upper() + sentence[1:] if opens_with_a_metric else sentence
+    sentence = clause(template, **facts)
+    return sentence[:1].upper() + sentence[1:] if _opens_with_our_word(template) else sentence
+
+
+def clause(template: str, **facts: Any) -> str:
+    """As `say`, to go on from other words."""
+    words = _(template, **{name: _worded(name, fact) for name, fact in facts.items()})
+    is_a_name = len(words) > 1 and words[1].isupper()
+    return words[:1].lower() + words[1:] if _opens_with_our_word(template) and not is_a_name else words
+
+
+def _opens_with_our_word(template: str) -> bool:
+    """A designer's own word keeps its case."""
+    return bool(re.match(r"[^{]|\{(\w+\.)?metric\}", translated(template)))
 
 
 def _worded(name: str, fact: Any) -> object:
@@ -60,7 +69,10 @@ def value_words(key: str, value: Any) -> str:
         return short(value)
     if isinstance(value, str):
         return dice(value) if key.endswith(("weapon", "dice", "harm")) else term("value", term("position", value))
-    return typed(value)
+    if isinstance(value, Mapping):
+        parts = (f"{setting(part)} {value_words(part, item)}" for part, item in value.items())
+        return f"({', '.join(parts)})"
+    return f"({', '.join(value_words(key, item) for item in value)})"
 
 
 def edit_words(edit: Edit) -> str:
@@ -74,7 +86,7 @@ def edits_words(edits: Iterable[Edit]) -> str:
     for edit in edits:
         by_whom.setdefault((edit.who, edit.path.removesuffix(edit.key)), []).append(edit_words(edit._replace(who="")))
     parts = (f"{who}: " * bool(who) + ", ".join(own) for (who, _place), own in by_whom.items())
-    return "; ".join(dict.fromkeys(parts)) or _("no change")
+    return _("“{edits}”", edits="; ".join(dict.fromkeys(parts)) or _("no change"))
 
 
 def target_words(target: Target) -> str:
@@ -123,9 +135,9 @@ _BY_NAME: dict[str, Callable[[Any], str]] = {
     "edits": edits_words,
     "target": target_words,
     "targets": lambda targets: listed(map(target_words, targets)),
-    "figures": lambda figures: listed(f"{term('metric', each.metric)} {told(each)}" for each in figures),
+    "figures": lambda figures: listed(clause(N_("{size.metric} is {size}"), size=each) for each in figures),
     "by_policy": lambda figures: ", ".join(f"{policy(each.policy)} {told(each)}" for each in figures),
     "moves": lambda moves: "; ".join(map(move_words, moves)),
-    "pairs": lambda pairs: some(_("{first} against {second}", first=first, second=second) for first, second in pairs),
+    "pairs": lambda pairs: some(_("{by} hitting {target}", by=by, target=target) for target, by in pairs),
     "share": lambda share: told(figure_of(share, "share")),
 }

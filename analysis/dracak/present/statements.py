@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from dracak.present.findings import standing_words
 from dracak.present.language import N_, ngettext
-from dracak.present.sentences import say
+from dracak.present.sentences import clause, say
 from dracak.studies.study import Statement
 
 _METHODS = {
@@ -50,24 +50,27 @@ _WEIGHTS = {
     "not even": N_("No change to the foes that was tried gives even odds; the nearest is {win}."),
 }
 _TUNING = {
-    "already met": N_("No change is needed for {targets}. As it is, it gives {figures}."),
-    "tune yes": N_("The smallest change to {side} for {targets} is this. {edits}. It gives {figures}."),
+    "already met": N_("No change is needed to meet the target ({targets}): {figures}."),
+    "tune yes": N_("The smallest change to {side} that meets the target ({targets}) is {edits}; then {figures}."),
     "tune too close": N_(
-        "No change to {side} surely gives {targets}, but this is too close to call; run more fights. {edits}. "
-        "It gives {figures}."
+        "No change to {side} surely meets the target ({targets}). Too close to call without more fights is {edits}; "
+        "then {figures}."
     ),
     "tune cut off": N_(
-        "No change to {side} surely gives {targets}, but this may, as its run was cut off. {edits}. It gives {figures}."
+        "No change to {side} surely meets the target ({targets}). One that may, as its run was cut off, is {edits}; "
+        "then {figures}."
     ),
     "tune no": N_(
-        "Nothing among {tried} changes to {side} gives {targets}. The nearest is this. {edits}. It gives {figures}."
+        "Nothing among {tried} changes to {side} meets the target ({targets}). The nearest is {edits}; then {figures}."
     ),
     "tuned for others": N_("With that change to {side}, {metric} under each policy is: {by_policy}."),
     "also moves": N_("That change to {side} has other effects: {moves}."),
     "one encounter": N_("The targets for one fight are met in {name} alone; --encounter names another."),
     "balance yes": N_("These bonuses leave {gap} between the heroes in {gap.metric}."),
     "already balanced": N_("As they are, there are {gap} between the heroes in {gap.metric}."),
-    "balance no": N_("No bonuses tried bring them within {goal}. The nearest leave {gap} between them in {gap.metric}."),
+    "balance no": N_(
+        "No bonuses tried bring them within {goal}. The nearest leave {gap} between them in {gap.metric}."
+    ),
     "balance too close": N_(
         "These bonuses leave {gap} between the heroes in {gap.metric}, which is too close to {goal} to call; "
         "run more fights."
@@ -93,25 +96,33 @@ _BEST_PLAY = {
         "Where a roll is always allowed (gm.idle.move = 0), it is {low} under {low.policy}."
     ),
     "bounds meet": N_("The bounds meet: under this policy no pick of that GM's changes who wins."),
-    "profile outside": N_("A profile lies outside the bounds: it has other moves, or another story_only, than that GM."),
+    "profile outside": N_(
+        "A profile lies outside the bounds: it has other moves, or another story_only, than that GM."
+    ),
     "no fault": N_("No faults found."),
-    "options unchecked": N_("Too large for best play, so the options and the price of a NEPŘÍJEMNOST were not checked."),
+    "options unchecked": N_(
+        "Too large for best play, so the options and the price of a NEPŘÍJEMNOST were not checked."
+    ),
 }
 _ROBUSTNESS = {
     "level": N_("{size.metric} is {size} under {size.policy}."),
     "target yes": N_("The target {target} is met, with {size} under {size.policy}."),
     "target no": N_("The target {target} is missed even as written, with {size} under {size.policy}."),
     "target too close": N_("The target {target} is too close to call, with {size} under {size.policy}."),
-    "target cut off": N_("The target {target} cannot be judged from a run that was cut off at {size} under {size.policy}."),
+    "target cut off": N_(
+        "The target {target} cannot be judged from a run that was cut off at {size} under {size.policy}."
+    ),
     "change moves": N_("The change moves {size.metric} by {size} under {size.policy}."),
-    "change tie": N_("The change moves {size.metric} by {size} under {size.policy}, which cannot be told from nothing."),
+    "change tie": N_(
+        "The change moves {size.metric} by {size} under {size.policy}, which cannot be told from nothing."
+    ),
     "change unused": N_("The change is never used under {size.policy}."),
     "change cut": N_("What the change does to {size.metric} is not known: its runs were cut off, or too large to run."),
     "change never used": N_("The change is never used in this fight, under any policy or assumption tried."),
     "target for change": N_("The target {target} is for that difference, and not for the figure itself."),
     "unused by": N_("The change is never used under {policy}, so it is judged by the policy that it moves most."),
     "largest elsewhere": N_("Its largest effect is {size} under {size.policy}, with this assumption ({attempt})."),
-    "not tested": N_("These were not tested, since they are never rolled or used in this fight. {edits}."),
+    "not tested": N_("These were not tested, since they are never rolled or used in this fight: {edits}."),
     "strongest assumption": N_("Of the assumptions, this moves {swing.metric} most: {assumption}, by {swing}."),
     "strongest for change": N_("Of the assumptions, this moves that effect most: {assumption}, by {swing}."),
     "no strong assumption": N_("No assumption tried moves it measurably."),
@@ -135,13 +146,13 @@ def _sentence(statement: Statement) -> str:
             return ngettext("{count} check is near a fault.", "{count} checks are near a fault.", facts["count"])
         case "standing":
             return standing_words(facts["finding"])
-    return say(TEMPLATES[statement.what], **facts)
+    return (clause if statement.policies else say)(TEMPLATES[statement.what], **facts)
 
 
 def worded(statement: Statement) -> str:
     sentence = _sentence(statement)
     if statement.policies:
-        sentence = say("Under {policies}: {sentence}", policies=statement.policies, sentence=sentence)
+        sentence = say("Under {policies}, {sentence}", policies=statement.policies, sentence=sentence)
     return f"{statement.fight} – {sentence}" if statement.fight else sentence
 
 

@@ -113,7 +113,9 @@ def _plan(study: Study) -> pd.DataFrame:
 
 def _audit(study: Study) -> pd.DataFrame:
     told = [
-        "\n".join([str(finding), *[f"Show it: {shown_by}"] * bool(shown_by), *[f"Mend it: {advice}"] * bool(advice), ""])
+        "\n".join(
+            [str(finding), *[f"Show it: {shown_by}"] * bool(shown_by), *[f"Mend it: {advice}"] * bool(advice), ""]
+        )
         for finding, shown_by, advice in zip(study.finding, study.shown_by, study.advice, strict=True)
     ]
     return pd.DataFrame({"level": study.level, "check": study.check, "finding": told})
@@ -155,7 +157,9 @@ def _tables(study: Study) -> Iterator[RenderableType]:
         shown = _LAYOUTS[study.about.kind](Study.of(part.head(_MOST_ROWS), part.about) if is_long else part)
         cells: list[list[Any]] = shown.astype(str).to_numpy().tolist()
         columns = enumerate(zip(*cells, strict=True))
-        words = {place for place, column in columns if not any(cell[:1] in tuple("0123456789+−-<>≥≤") for cell in column)}
+        words = {
+            place for place, column in columns if not any(cell[:1] in tuple("0123456789+−-<>≥≤") for cell in column)
+        }
         if title := title or term("metric", part.about.metric) * (study.about.kind == "matrix"):
             yield heading(title)
         yield table(list(map(str, shown)), cells, words)

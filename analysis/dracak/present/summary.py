@@ -49,11 +49,7 @@ def summary(result: Result) -> RenderableType:
     if sum(hero.count for hero in scenario.heroes) == 1 and "flawless" in shown:
         shown.remove("flawless")
     for header, is_chance in ((_("How it ends"), True), (_("In one fight, on average"), False)):
-        rows = (
-            (term("metric", name), *_cells(result[name], name))
-            for name in shown
-            if (name in CHANCES) == is_chance
-        )
+        rows = ((term("metric", name), *_cells(result[name], name)) for name in shown if (name in CHANCES) == is_chance)
         parts += ["", table((header, " ", _("95 % interval")), rows)]
     if result["unfinished"].value >= 0.001:
         stalemate = _(

@@ -34,6 +34,7 @@ _SYNONYMS = {
     "taktik": "tactician",
     "nahoda": "random",
     "nejlepsi_hra": "optimal",
+    "optimalni_hra": "optimal",
 }
 _DASHES = "−–—‐‑"
 _MINUS_SIGNS = str.maketrans(dict.fromkeys(_DASHES, "-"))

@@ -187,7 +187,10 @@ def _closest(scored: dict[str, list[Scored]], within: float) -> dict[str, Scored
             inside = {name: [each for each in own if each.score.value <= ceiling] for name, own in above.items()}
             if all(inside.values()):
                 lineups.append(
-                    {name: min(own, key=lambda each: (each.build.cost, each.score.value)) for name, own in inside.items()}
+                    {
+                        name: min(own, key=lambda each: (each.build.cost, each.score.value))
+                        for name, own in inside.items()
+                    }
                 )
 
     def merit(lineup: dict[str, Scored]) -> tuple[float, int, float]:

@@ -57,10 +57,11 @@ def choices(
     asked = None if forbid is None else list(dict.fromkeys([forbid] if isinstance(forbid, str) else forbid))
     without(best, asked or ())  # A mistyped word is refused here, where the whole scenario is known.
     rows: list[dict[str, Any]] = []
-    conclusions, ran = {}, []
+    ran: list[Trial] = []
+    conclusions = {}
     with running(**options) as runner:
         for name, fight in fights_for(best, "win", encounter).items():
-            words = _on_offer(fight) if asked is None else asked
+            words = _on_offer(runner, fight) if asked is None else asked
             trials = runner.run({"": fight} | {word: without(fight, [word]) for word in words}, engine="solve")
             losses = {word: loss(runner, trials[""], trials[word]) for word in words}
             losses = dict(sorted(losses.items(), key=lambda entry: -entry[1].value))
@@ -82,8 +83,8 @@ def aim_remarks(scenario: Scenario) -> list[Statement]:
     return [stated("own aim", aim=wish.aim)] * (not is_plain)
 
 
-def _on_offer(fight: Scenario) -> list[str]:
-    offered = offers(fight)
+def _on_offer(runner: Runner, fight: Scenario) -> list[str]:
+    offered = runner.once(offers, fight)
     words = [*(intent for intent in offered.intents if intent != "harm"), *(o for row in offered.rows for o in row)]
     return [word for word in dict.fromkeys(words) if word not in fight.best_play.forbid]
 
@@ -98,7 +99,7 @@ def _dearest(losses: dict[str, Figure]) -> Statement:
 def worth_of_risk(runner: Runner, fight: Scenario, prices: Iterable[float]) -> dict[float, Figure]:
     """At each price of a NEPŘÍJEMNOST, in wins: what best play gains from being free to choose one."""
     best = fight.vary({"policy": "optimal", "best_play": None})
-    risky = offers(best).risky
+    risky = runner.once(offers, best).risky
     free = {price: best.vary({"best_play.complication_price": price}) for price in prices}
     planned = {(price, True): variant for price, variant in free.items()}
     planned |= {(price, False): without(variant, risky) for price, variant in free.items()}

@@ -159,7 +159,9 @@ def _placings(runner: Runner, trials: dict[Entrant, Trial], metric: str) -> list
         rivals = set(verdicts.values())
         level_with = [verdict for verdict in ("undecided", "tie", "never used") if verdict in rivals]
         verdicts[order[0]] = level_with[0] if level_with else "best" if "worse" in rivals else "not run"
-        placings += [Placing(entrant, own[entrant], gaps[entrant], verdicts[entrant]) for entrant in order]
+        # Variants that play alike are one fight, and must not differ in their figures by the luck of the dice.
+        shown = {entrant: own[order[0] if gaps[entrant].unused else entrant] for entrant in order}
+        placings += [Placing(entrant, shown[entrant], gaps[entrant], verdicts[entrant]) for entrant in order]
     return placings
 
 
@@ -202,12 +204,12 @@ def _conclusions(placings: list[Placing]) -> list[Statement]:
     # The policy that the variants matter most to comes first.
     ranked = sorted(groups.items(), key=lambda group: -widest(group[1]))
     found = by_policy({label(policy, own): _leaders(own) for policy, own in ranked})
-    if len({statement.facts["variants"] for statement in found if statement.what == "compare best"}) > 1:
-        found.insert(0, stated("depends on the policy"))
+    depends = len({statement.facts["variants"] for statement in found if statement.what == "compare best"}) > 1
     policy, own = ranked[0]
     if widest(own):
         last = max((placing for placing in own if placing.verdict == "worse"), key=lambda p: abs(p.gap.value))
         gap = stated("widest gap", first=own[0].entrant.variant, last=last.entrant.variant, gap=abs(last.gap))
-        found.append(gap._replace(policies=(label(policy, own),) if policy else ()))
+        found.insert(1, gap._replace(policies=(label(policy, own),) if policy else ()))
     not_run = [p.entrant.variant for own in groups.values() for p in own if p.verdict == "not run" != own[0].verdict]
+    found = [stated("depends on the policy")] * depends + found
     return found + [stated("compare not run", variants=tuple(dict.fromkeys(not_run)))] * bool(not_run)

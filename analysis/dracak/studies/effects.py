@@ -12,9 +12,10 @@ from dracak.studies.trials import Trial
 
 MATTERS = 0.05
 """The least difference of chances that a finding is made of. A count must move by twice this share of itself."""
-_NOTICEABLE = 0.2
-"""A side effect is told from this share of what matters."""
-_OPEN = 0.1
+_NOTICEABLE, _NOTICEABLE_OF_A_COUNT = 0.2, 0.5
+"""An effect is told from this share of what matters."""
+_OPEN = {"win": 0.1, "hero_out": 0.05}
+"""A chance is still open if it lies this far from 0 and 1. Even a rare VYŘAZENÍ adds up over a campaign."""
 
 
 class Move(NamedTuple):
@@ -37,6 +38,10 @@ def matters(level: Figure) -> float:
     return MATTERS if level.metric in CHANCES else 2 * MATTERS * max(1, level.value)
 
 
+def is_noticeable(move: Move) -> bool:
+    return move.weight >= (_NOTICEABLE if move.metric in CHANCES else _NOTICEABLE_OF_A_COUNT)
+
+
 def moved(runner: Runner, after: Trial, before: Trial, metric: str) -> Move:
     return Move(before[metric], after[metric], runner.gap(after, before, metric))
 
@@ -44,24 +49,27 @@ def moved(runner: Runner, after: Trial, before: Trial, metric: str) -> Move:
 def side_effects(
     runner: Runner, after: Scenario, before: Scenario, others: Iterable[str] = CONTRASTING_POLICIES
 ) -> list[Move]:
-    """What noticeably moves under the fight's own policy, and the chance to win that moves most under `others`."""
+    """What noticeably moves under the fight's own policy, and the chance that moves most under `others`."""
     afters, befores = (list(runner.run(under_policies(side, None, others)).values()) for side in (after, before))
     (own_after, own_before), *rest = zip(afters, befores, strict=False)
     win, hero_out, exchanges = (moved(runner, own_after, own_before, m) for m in ("win", "hero_out", "exchanges"))
     # Going out is often just the other side of winning, and then not worth telling twice.
     is_mirror = abs(win.gap.value + hero_out.gap.value) < _NOTICEABLE * MATTERS
     moves = [win, exchanges] if is_mirror else [win, hero_out, exchanges]
-    moves += sorted((moved(runner, *trials, "win") for trials in rest), key=lambda move: -move.weight)[:1]
-    return [move for move in moves if move.weight >= (_NOTICEABLE if move.metric in CHANCES else 1)]
+    moves += sorted(
+        (moved(runner, *trials, m) for m in ("win", "hero_out") for trials in rest),
+        key=lambda move: -round(move.weight, 9),
+    )[:1]
+    return list(filter(is_noticeable, moves))
 
 
 def lead_metric(runner: Runner, fight: Scenario) -> str:
     """What a verdict is best told by: the chance to win, unless that is settled and something else is not."""
     own, *others = runner.run(under_policies(fight, None)).values()
-    for metric in ("win", "hero_out"):
-        if _OPEN <= own[metric].value <= 1 - _OPEN:
+    for metric, margin in _OPEN.items():
+        if margin <= own[metric].value <= 1 - margin:
             return metric
     for metric in ("win", "hero_out", "taken"):
         if any(abs(other[metric].value - own[metric].value) >= matters(own[metric]) for other in others):
             return metric
-    return "taken" if own["taken"].value > MATTERS and own["win"].value > 1 - _OPEN else "win"
+    return "taken" if own["taken"].value > MATTERS and own["win"].value > 1 - _OPEN["win"] else "win"

@@ -74,11 +74,11 @@ def band_chances(turnouts: list[Turnout], bands: Iterable[str]) -> dict[str, flo
     return {band: sum(each.chance for each in turnouts if each.event.story.band == band) for band in bands}
 
 
-def first_attack(fight: Scenario, hero: Hero, foe: dict[str, Any], policy: Any = None) -> list[Turnout]:
-    """Every way that a hero's plain attack on one foe can go, with no script or objective to come between."""
+def plain_attack(fight: Scenario, hero: Hero, foe: dict[str, Any], policy: Any = None) -> Scenario:
+    """A fight that opens with this hero attacking one such foe, with no script or objective to come between."""
     attacker = hero.written() | {"count": 1, "policy": policy or only_harming(fight.policy_for(hero))}
     stage = dict.fromkeys(("script", "objective", "campaign", "gm.style"))
-    return first_exchange(fight.derived().vary(stage | {"heroes": [attacker], "foes": [foe | {"count": 1}]}))
+    return fight.derived().vary(stage | {"heroes": [attacker], "foes": [foe | {"count": 1}]})
 
 
 def _opponent(scenario: Scenario) -> dict[str, Any]:

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from dracak.engine.questions import Turnout
+from dracak.engine.questions import Turnout, first_exchange
 from dracak.scenario.combatants import Foe, Hero
 from dracak.scenario.model import Scenario
-from dracak.studies.exchange import first_attack
+from dracak.studies.exchange import plain_attack
+from dracak.studies.runner import Runner
 
 ONE_BLOW = 0.5
 _PLAIN = {"intents": ["harm"], "options": ["clean"], "spend": 0}
@@ -22,10 +23,14 @@ class Clash(NamedTuple):
     """The chance that the foe is out after a missed ZTEČ."""
 
 
-def clash(fight: Scenario, hero: Hero, foe: Foe) -> Clash:
+def clash(runner: Runner, fight: Scenario, hero: Hero, foe: Foe) -> Clash:
     """Between the two of them, unhurt and as near to even ground as they can be."""
-    on_even_ground = foe.written() | {"position": None}
-    turnouts = first_attack(fight, hero.model_copy(update={"position": None}), on_even_ground, _PLAIN)
+    hero = hero.model_copy(update={"position": None})
+    return runner.once(_clash, plain_attack(fight, hero, foe.written() | {"position": None}, _PLAIN))
+
+
+def _clash(duel: Scenario) -> Clash:
+    turnouts = first_exchange(duel)
     rolled = [each for each in turnouts if each.event.story.move == "ztec"]
     weak = [each for each in rolled if each.event.story.band == "weak"]
     missed = [each for each in rolled if each.event.story.band == "miss"]

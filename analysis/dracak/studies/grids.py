@@ -13,7 +13,7 @@ import numpy as np
 
 from dracak import limits
 from dracak.errors import InputError
-from dracak.scenario.fields import Table, plain_number
+from dracak.scenario.fields import Percentage, Table, plain_number
 from dracak.scenario.model import Scenario
 from dracak.scenario.paths import locate, parse_value
 from dracak.scenario.words import fold, plain_signs
@@ -45,7 +45,10 @@ def parse_values(text: str) -> list[Any]:
         raise ValueError("has a decimal comma; write a point, like 0.2..0.8:0.1")
     values: list[Any] = []
     for part in _split(text):
-        if found := _RANGE.fullmatch(plain_signs(part)):
+        if "%" in part and (found := _RANGE.fullmatch(part.replace("%", ""))):
+            shares = _range(*(Decimal(plain_number(number)) if number else None for number in found.groups()))
+            values += [Percentage(Decimal(str(share)) / 100) for share in shares]
+        elif found := _RANGE.fullmatch(plain_signs(part)):
             values += _range(*(Decimal(plain_number(number)) if number else None for number in found.groups()))
         elif not part.strip() or re.match(rf"{_NUMBER}\.\.", plain_signs(part)):
             raise ValueError("is not a list of values; write them like -2..3, 0..1:0.25 or steady,guarded")
@@ -96,7 +99,11 @@ def axes_of(scenario: Scenario, grid: Grid) -> dict[str, list[Any]]:
             if seen.setdefault(keys, path) != path:
                 raise InputError.at(scenario.source, [(path, f"is the same value as {seen[keys]}; vary it once")])
             takes_fractions = keys[0] in ("gm", "best_play")
-            if takes_fractions and isinstance(values, str) and re.fullmatch(r"\s*0,(?!1\s*$)\d+\s*", values):
+            if (
+                takes_fractions
+                and isinstance(values, str)
+                and re.fullmatch(r"\s*(0,(?!1\s*$)\d+|\d+,\d+\s*%)\s*", values)
+            ):
                 cure = "has a decimal comma; write 0.5 for a half, or 0, 5 with a space for two values"
                 raise InputError.at(scenario.source, [(path, cure)])
     first = {path: values[0] for path, values in axes.items()}
@@ -128,7 +135,7 @@ def shown(value: Any) -> Any:
 
 
 def described(changes: Mapping[str, Any]) -> str:
-    return " ".join(f"{path}={typed(value)}" for path, value in changes.items())
+    return " ".join(f"{path}={_typed(value)}" for path, value in changes.items())
 
 
 def as_arguments(changes: Mapping[str, Any]) -> str:
@@ -143,7 +150,7 @@ def quoted(argument: str) -> str:
     return shlex.quote(argument) if re.search(r'["$`!\\]', argument) else f'"{argument}"'
 
 
-def typed(value: Any) -> str:
+def _typed(value: Any) -> str:
     if isinstance(value, Mapping):
         return "{" + ",".join(f"{key}={_nested(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list | tuple):
@@ -154,4 +161,4 @@ def typed(value: Any) -> str:
 def _nested(value: Any) -> str:
     if isinstance(value, str) and "'" not in value:
         return f"'{value}'"
-    return json.dumps(value, ensure_ascii=False) if isinstance(value, str | bool) else typed(value)
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, str | bool) else _typed(value)

@@ -1,13 +1,13 @@
 """Plays a fight or a campaign to its end, raising max_exchanges and max_fights where they would cut it short."""
 
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from typing import Literal, NamedTuple
 
 from dracak import limits
 from dracak.engine.answers import simulate, simulate_campaign, solve
 from dracak.engine.exact import solve_campaign
 from dracak.engine.graph import FULL_BUDGET, Budget
-from dracak.engine.metrics import CampaignResult
+from dracak.engine.metrics import AT_LEAST_FROM, CampaignResult
 from dracak.engine.questions import share_cut_short
 from dracak.engine.results import Result
 from dracak.engine.runs import Run
@@ -53,7 +53,7 @@ class PlayedFight(NamedTuple):
 class PlayedCampaign(NamedTuple):
     campaign: CampaignResult
     engine: str
-    scenario: Scenario
+    max_exchanges: int
     is_cut: bool
     """Whether max_exchanges stopped enough of its fights to spare the heroes."""
 
@@ -72,9 +72,9 @@ def _budget(scenario: Scenario, engine: Engine) -> Budget | None:
     return QUICK_BUDGET if engine == "auto" and could_fit(scenario, _WORTH_A_QUICK_TRY) else None
 
 
-def _falling_back(budget: Budget) -> suppress:
+def _falling_back(budget: Budget) -> AbstractContextManager[None]:
     """A quick try that proves too large gives way to a simulation."""
-    return suppress(TooLargeError) if budget == QUICK_BUDGET else suppress()
+    return suppress(TooLargeError) if budget == QUICK_BUDGET else nullcontext()
 
 
 def _fight(scenario: Scenario, method: Method) -> Result:
@@ -122,34 +122,38 @@ def play_fight(scenario: Scenario, method: Method) -> PlayedFight:
     return PlayedFight(result, cut, as_written)
 
 
-def _campaign(scenario: Scenario, method: Method) -> tuple[CampaignResult, str]:
+def _solved_campaign(scenario: Scenario, engine: Engine, lengthens: bool) -> CampaignResult | None:
     assert scenario.campaign
-    if budget := _budget(scenario, method.engine):
+    if budget := _budget(scenario, engine):
         with _falling_back(budget):
-            return solve_campaign(scenario, scenario.campaign, budget), "solve"
-    return simulate_campaign(Run(scenario, method.seed), method.fights, workers=1), "simulate"
+            return solve_campaign(scenario, scenario.campaign, budget, lengthens)
+    return None
 
 
-def play_campaign(scenario: Scenario, method: Method) -> PlayedCampaign:
+def _simulated_campaign(scenario: Scenario, method: Method, lengthens: bool, exchanges: float) -> CampaignResult:
+    """`exchanges` is about how long one fight is."""
+    campaign = simulate_campaign(Run(scenario, method.seed), method.fights, workers=1)
+    most = min(limits.CAMPAIGN_FIGHTS, max(int(_MOST_SIMULATED_EXCHANGES / exchanges), method.fights_needed))
+    while lengthens and campaign.at_least and len(campaign.survival) < most:
+        # Where next to nobody goes out, a longer run would only give a higher bound.
+        if campaign.survival[-1].low > 0.99 and len(campaign.survival) >= max(100, method.fights_needed):
+            break
+        horizon = min(most, _STEP * len(campaign.survival))
+        fights_each = campaign.survival[-1].value * horizon + campaign.fights_to_out.value
+        run = Run(scenario.vary({"campaign.max_fights": horizon}), method.seed)
+        campaign = simulate_campaign(run, _affordable(method, fights_each * exchanges).fights, workers=1)
+    return campaign
+
+
+def play_campaign(scenario: Scenario, method: Method, lengthens: bool = True) -> PlayedCampaign:
+    """Unless it `lengthens`, it stops at max_fights, though each fight is still played to its end."""
+    lengthens &= not method.keeps_limits
     probe = method._replace(fights=min(method.fights, _PROBE_FIGHTS))
     fights = [play_fight(fight, probe) for fight in fights_of(scenario).values()]
     if (limit := max(fight.result.scenario.max_exchanges for fight in fights)) > scenario.max_exchanges:
         scenario = scenario.vary({"max_exchanges": limit})
+    solved = _solved_campaign(scenario, method.engine, lengthens)
     exchanges = max(fight.result["exchanges"].value for fight in fights)
-
-    campaign, engine = _campaign(scenario, method)
-    while campaign.at_least and not method.keeps_limits and len(campaign.survival) < limits.CAMPAIGN_FIGHTS:
-        if engine == "solve":
-            horizon = limits.CAMPAIGN_FIGHTS
-        else:
-            afforded = max(int(_MOST_SIMULATED_EXCHANGES / exchanges), method.fights_needed)
-            horizon = min(limits.CAMPAIGN_FIGHTS, _STEP * len(campaign.survival), afforded)
-            # Where next to nobody goes out, a longer run would only give a higher bound.
-            is_futile = campaign.survival[-1].low > 0.99 and len(campaign.survival) >= max(100, method.fights_needed)
-            if horizon <= len(campaign.survival) or is_futile:
-                break
-        scenario = scenario.vary({"campaign.max_fights": horizon})
-        still_going = campaign.survival[-1].value * horizon + campaign.fights_to_out.value
-        campaign, engine = _campaign(scenario, _affordable(method, still_going * exchanges))
-    is_cut = max(fight.cut for fight in fights) * campaign.fights_to_out.value > 0.001
-    return PlayedCampaign(campaign, engine, scenario, is_cut)
+    campaign = solved or _simulated_campaign(scenario, method, lengthens, exchanges)
+    is_cut = max(fight.cut for fight in fights) * campaign.fights_to_out.value > AT_LEAST_FROM
+    return PlayedCampaign(campaign, "solve" if solved else "simulate", limit, is_cut)

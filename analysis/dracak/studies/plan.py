@@ -13,6 +13,7 @@ from dracak.studies.edits import under_policies
 from dracak.studies.runner import Options, running
 from dracak.studies.scope import Encounter, fights_for
 from dracak.studies.study import About, Study, by_fight, stated
+from dracak.studies.trials import Trial
 
 
 def plan(scenario: Source, *, encounter: Encounter = None, **options: Unpack[Options]) -> Study:
@@ -21,7 +22,8 @@ def plan(scenario: Source, *, encounter: Encounter = None, **options: Unpack[Opt
     Its aim, prices and forbidden choices are the scenario's [best_play]. `compare` has the policies as a table.
     """
     best = load(scenario).with_policy("optimal")
-    tables, conclusions, remarks, ran = [], {}, {}, []
+    ran: list[Trial] = []
+    tables, conclusions, remarks = [], {}, {}
     with running(**options) as runner:
         for name, fight in fights_for(best, "win", encounter).items():
             trials = runner.run(under_policies(fight, ("optimal", *NAMED_POLICIES)), engine="solve")

@@ -85,8 +85,8 @@ def tried(runner: Runner, sides: list[Scenario], question: Question, name: str =
     metric, keeps_limits = question.metric, asks_about_limits([question.metric])
 
     def measure(*fights: Scenario) -> Measure:
-        trials = list(runner.run(dict(enumerate(fights)), keeps_limits=keeps_limits).values())
-        return Measure(runner.gap(*trials, metric) if len(trials) > 1 else trials[0][metric])
+        trial, *baseline = runner.run(dict(enumerate(fights)), keeps_limits=keeps_limits).values()
+        return Measure(runner.gap(trial, baseline[0], metric) if baseline else trial[metric])
 
     facts: dict[str, Any] = {}
     if len(sides) > 1 and measure(*sides).size.unused:
@@ -172,7 +172,9 @@ def conclusions_of(finding: Finding) -> list[Statement]:
         found.append(stated(f"target {finding.bar.verdict(size)}", target=finding.bar, size=size))
         found += [stated("target for change", target=finding.bar)] * (size.form == "change")
     elif finding.claim == "no difference":
-        found.append(stated("change tie" if size.is_tie else "change unused" if size.unused else "change cut", size=size))
+        found.append(
+            stated("change tie" if size.is_tie else "change unused" if size.unused else "change cut", size=size)
+        )
         if clear := [attempt for attempt in finding.tests if attempt.size and attempt.size.is_clear]:
             largest = max(clear, key=lambda attempt: abs(attempt.size.value) if attempt.size else 0)
             found.append(stated("largest elsewhere", attempt=largest, size=largest.size))

@@ -2,15 +2,16 @@
 
 from typing import NamedTuple
 
+from dracak.engine.answers import simulate
 from dracak.scenario.model import Scenario
-from dracak.scenario.policy import NAMED_LISTS
 from dracak.studies.edits import most_toughening, toughened
 from dracak.studies.figure import Figure, highest
 from dracak.studies.runner import Runner
 
 POSITION_ROUTE = "tactician"
-HARM_ROUTES = ("steady", "aggressive", "guarded")
+HARM_ROUTES = ("guarded", "steady", "aggressive")
 _TOUGHER = 10
+_PROBE_FIGHTS = 1_000
 
 
 class Routes(NamedTuple):
@@ -26,11 +27,13 @@ def tougher(fight: Scenario) -> int:
 
 
 def is_cornered(runner: Runner, fight: Scenario) -> bool:
-    """Whether the position route ever finishes a foe here."""
-    intents, _options = NAMED_LISTS[POSITION_ROUTE]
-    never_finishing = {"base": POSITION_ROUTE, "intents": [intent for intent in intents if intent != "finish"]}
-    trials = runner.run(dict(enumerate(map(fight.with_policy, (POSITION_ROUTE, never_finishing)))))
-    return bool(fight.foes) and not runner.play_alike(*trials.values())
+    """Whether the position route takes a foe out by position here, often enough to show in a few fights."""
+    return runner.once(_routs_a_foe, fight.with_policy(POSITION_ROUTE))
+
+
+def _routs_a_foe(fight: Scenario) -> bool:
+    outs = simulate(fight, _PROBE_FIGHTS, seed=0, workers=1).outs
+    return bool(((outs.side == "foe") & (outs.cause == "position")).any())
 
 
 def route_wins(runner: Runner, fight: Scenario, toughness: float) -> Routes:

@@ -1,7 +1,6 @@
 """Runs the variants of a study: each only once, on all cores or a cluster, and resumably."""
 
-from collections.abc import Generator, Iterator, Mapping
-from concurrent.futures import Executor
+from collections.abc import Callable, Generator, Hashable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from functools import partial
@@ -11,20 +10,22 @@ from typing import Any, TypedDict, TypeVar, Unpack
 from dracak import limits
 from dracak.engine.answers import Progress, seed_or_new
 from dracak.engine.estimates import Estimate
+from dracak.engine.metrics import CampaignResult
 from dracak.engine.results import Result
 from dracak.engine.workers import Workers
 from dracak.errors import InputError
 from dracak.scenario.fields import argument, chosen
 from dracak.scenario.fights import fights_of
 from dracak.scenario.model import Scenario
-from dracak.studies.cluster import as_finished, connected
+from dracak.studies.cluster import Client, as_finished, connected
 from dracak.studies.figure import Figure
 from dracak.studies.fingerprints import fingerprint
-from dracak.studies.horizons import Engine, Method, play_fight
+from dracak.studies.horizons import Engine, Method, play_campaign, play_fight
 from dracak.studies.journal import Journal
 from dracak.studies.trials import Outcome, Trial, on_its_own_dice, run_trial
 
 Key = TypeVar("Key")
+Answer = TypeVar("Answer")
 STUDY_FIGHTS = 100_000
 
 
@@ -57,11 +58,14 @@ class Runner:
         self.seed = seed_or_new(self._asked_seed)
         self._progress = options.get("progress")
         scheduler = options.get("scheduler")
-        self._cluster: Executor | None = None if scheduler is None else stack.enter_context(connected(scheduler))
+        self._cluster: Client | None = None if scheduler is None else stack.enter_context(connected(scheduler))
         self.journal: Journal | None = None
         self._outcomes: dict[str, Outcome] = {}
         self._functions: list[object] = []
+        self._answers: dict[object, Any] = {}
         self._asked = 0
+        self.stage: tuple[str, int, int] | None = None
+        """What to report as progress in place of the variants, by a caller that knows better how far it is."""
         self.handed_out: list[Trial] = []
         """Every trial so far, from which a study tells how its figures were got."""
 
@@ -87,6 +91,16 @@ class Runner:
     def result(self, fight: Scenario) -> Result:
         """The whole result behind a fight's trial, for its tables."""
         return play_fight(fight, on_its_own_dice(self._method, fight)).result
+
+    def campaign(self, scenario: Scenario) -> CampaignResult:
+        """As far as its own max_fights, for the survival curve."""
+        return play_campaign(scenario, on_its_own_dice(self._method, scenario), lengthens=False).campaign
+
+    def once(self, question: Callable[..., Answer], fight: Scenario, *arguments: Hashable) -> Answer:
+        """Asks the engine something about a fight, unless it has been asked of the same one already."""
+        if (key := (question, self._key(fight), arguments)) not in self._answers:
+            self._answers[key] = question(fight, *arguments)
+        return self._answers[key]
 
     def gap(self, after: Trial, before: Trial, metric: str) -> Figure:
         """One trial's figure less the other's, and whether what differs between them was run and used at all."""
@@ -139,8 +153,7 @@ class Runner:
         if not missing:
             return
         done, self._asked = self._asked, self._asked + len(missing)
-        if self._progress:
-            self._progress("variants", done, self._asked)
+        self._report(done)
         with closing(self._as_finished([wanted[place] for place in missing], method, dice_of)) as finished:
             for number, outcome in finished:
                 place, done = missing[number], done + 1
@@ -148,8 +161,11 @@ class Runner:
                 # A function may have been edited by the next run, so its trials are not kept.
                 if self.journal and "+" not in place:
                     self.journal.add(self.seed, place, outcome)
-                if self._progress:
-                    self._progress("variants", done, self._asked)
+                self._report(done)
+
+    def _report(self, done: int) -> None:
+        if self._progress:
+            self._progress(*self.stage or ("variants", done, self._asked))
 
     def _as_finished(
         self, scenarios: list[Scenario], method: Method, dice_of: Scenario | None

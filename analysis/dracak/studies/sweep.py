@@ -1,6 +1,7 @@
 """How do the metrics move over a grid of values?"""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any, Unpack
 
 from dracak.engine.metrics import METRICS
@@ -81,6 +82,7 @@ def sweep(
 def _unused(
     runner: Runner, points: list[dict[str, Any]], trials: dict[int, Trial], metric: str
 ) -> dict[int, list[str]]:
+    """For each trial, the paths that it never uses. Trials that play alike are given one outcome."""
     found: dict[int, list[str]] = {place: [] for place in trials}
     for path in points[0]:
         lines: dict[tuple[int, ...], list[int]] = {}
@@ -91,6 +93,8 @@ def _unused(
             if others and all(runner.gap(trials[other], trials[first], metric).unused for other in others):
                 for place in (first, *others):
                     found[place].append(path)
+                    # They are one fight, and must not differ in their figures by the luck of the dice.
+                    trials[place] = replace(trials[place], outcome=trials[first].outcome)
     return found
 
 

@@ -89,27 +89,30 @@ def run_trial(method: Method, dice_of: Scenario | None, scenario: Scenario) -> O
 
 def _outcome(method: Method, scenario: Scenario) -> Outcome:
     if scenario.campaign:
-        campaign, engine, played, is_cut = play_campaign(scenario, method)
-        estimates = {"fights_to_out": campaign.fights_to_out}
-        return Outcome(estimates, engine, float(is_cut), campaign.at_least, _raised(played, scenario), {})
+        campaign, engine, max_exchanges, is_cut = play_campaign(scenario, method)
+        raised = _raised(scenario, max_exchanges, len(campaign.survival))
+        return Outcome({"fights_to_out": campaign.fights_to_out}, engine, float(is_cut), campaign.at_least, raised, {})
     result, cut, as_written = play_fight(scenario, method)
     estimates = {**result.metrics, OVERLONG: as_written["unfinished"]}
     if result.engine == "solve" and plays_best(scenario):
         estimates[AIM] = Estimate.exact(aim_attained(result))
-    return Outcome(estimates, result.engine, cut, False, _raised(result.scenario, scenario), {})
+    return Outcome(estimates, result.engine, cut, False, _raised(scenario, result.scenario.max_exchanges), {})
 
 
-def _raised(played: Scenario, written: Scenario) -> dict[str, int]:
-    raised = {"max_exchanges": played.max_exchanges} if played.max_exchanges > written.max_exchanges else {}
-    if played.campaign and written.campaign and played.campaign.max_fights > written.campaign.max_fights:
-        raised["max_fights"] = played.campaign.max_fights
+def _raised(written: Scenario, max_exchanges: int, max_fights: int = 0) -> dict[str, int]:
+    raised = {"max_exchanges": max_exchanges} if max_exchanges > written.max_exchanges else {}
+    if written.campaign and max_fights > written.campaign.max_fights:
+        raised["max_fights"] = max_fights
     return raised
 
 
 def _stand_in(method: Method, scenario: Scenario) -> Outcome:
     if plays_best(scenario):
         setting, pick = "policy", max
-        tried = {name: run_trial(method, None, scenario.with_policy(name)) for name in LISTED_POLICIES}
+        tried = {
+            name: run_trial(method, None, scenario.vary({"policy": name, "best_play": None}))
+            for name in LISTED_POLICIES
+        }
     else:
         setting, pick = "gm", min if scenario.gm.style == "cruel" else max
         tried = {profile: run_trial(method, None, with_gm(scenario, profile)) for profile in GM_PROFILES}

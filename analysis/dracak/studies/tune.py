@@ -69,6 +69,7 @@ class _Search:
     def outwards(self, points: list[Changes]) -> list[Candidate]:
         """Best first. It stops at the first size of change that meets every target."""
         found: list[Candidate] = []
+        points = list({repr(self.moved(point)): point for point in points}.values())
         for distance, group in groupby(sorted(points, key=self._distance), key=self._distance):
             shell = list(group)
             variants = [self.base.vary(point) for point in shell]
@@ -80,7 +81,18 @@ class _Search:
                 found.append(Candidate(point, distance, figures, meets, miss))
             if any(candidate.meets == "yes" for candidate in found):
                 break
-        return sorted(found, key=lambda each: (VERDICTS.index(each.meets), round(each.miss, 9), each.distance))
+        return sorted(found, key=self._merit)
+
+    def _merit(self, candidate: Candidate) -> tuple[float, ...]:
+        """Of changes that meet the targets and are of one size, the one that disturbs the odds least is best."""
+        disturbance = 0.0
+        if candidate.meets == "yes":
+            before, after = self.figures([self.base, self.base.vary(candidate.point)], "win")
+            disturbance = abs(after.value - before.value)
+        return VERDICTS.index(candidate.meets), round(candidate.miss, 9), candidate.distance, round(disturbance, 9)
+
+    def moved(self, point: Changes) -> Changes:
+        return {path: point[path] for path in self.now if path in point and point[path] != self.now[path]}
 
     def _distance(self, point: Changes) -> float:
         """Numbers count by how far they move, and anything else as 1 if it differs."""
@@ -124,7 +136,9 @@ def tune(
         found = {name: search.outwards(points) for name, points in grids.items()}
         for name, candidates in sorted(found.items(), key=lambda entry: VERDICTS.index(entry[1][0].meets)):
             kept = sum(candidate.meets != "no" for candidate in candidates) + _NEAREST_SHOWN
-            rows += [_row(search, name, candidate) | {"encounter": fight * of_one_fight} for candidate in candidates[:kept]]
+            rows += [
+                _row(search, name, candidate) | {"encounter": fight * of_one_fight} for candidate in candidates[:kept]
+            ]
             conclusion = _conclusion(search, name, candidates)
             if conclusion not in conclusions:
                 conclusions.append(conclusion)
@@ -195,7 +209,7 @@ def _row(search: _Search, side: str, candidate: Candidate) -> dict[str, Any]:
         **figure_columns(candidate.figures.values()),
         "miss": candidate.miss,
         "side": side,
-        "set": described({path: value for path, value in candidate.point.items() if value != search.now[path]}),
+        "set": described(search.moved(candidate.point)),
         "policy": first.policy,
         "engine": first.engine,
     }
@@ -205,7 +219,7 @@ def _conclusion(search: _Search, side: str, candidates: list[Candidate]) -> Stat
     best = candidates[0]
     edits = differences(search.base.vary(best.point), search.base)
     figures = tuple(best.figures.values())
-    facts = {"targets": tuple(search.wanted), "figures": figures}
+    facts: dict[str, Any] = {"targets": tuple(search.wanted), "figures": figures}
     if best.meets == "yes" and not edits:
         return Statement("already met", facts, (figures[0].policy,))
     facts |= {"side": side, "edits": edits, "tried": len(candidates)}
@@ -223,5 +237,7 @@ def _elsewhere(search: _Search, side: str, best: Candidate) -> list[Statement]:
     for place, ((name, before), after) in enumerate(zip(befores.items(), afters.values(), strict=False)):
         aimed_at = search.metrics if place == search.place else ()
         if moves := [move for move in side_effects(search.runner, after, before, ()) if move.metric not in aimed_at]:
-            found.append(Statement("also moves", {"side": side, "moves": tuple(moves)}, fight=name * (len(befores) > 1)))
+            found.append(
+                Statement("also moves", {"side": side, "moves": tuple(moves)}, fight=name * (len(befores) > 1))
+            )
     return found

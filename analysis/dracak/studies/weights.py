@@ -114,7 +114,7 @@ def weights(
     for fight_name, own in remarks.items():
         used = {step.change for (s, step), gain in gains.items() if s.encounter == fight_name and not gain.unused}
         if idle := tuple(stat for stat in STATS if stat not in used):
-            own.append(stated("never rolled", hero=name, stats=idle))
+            own.append(Statement("never rolled", {"hero": name, "stats": idle}, tuple(written[fight_name])))
     notes = [*by_fight(remarks), *campaign_remarks(loaded, [metric])]
     study = Study.of(rows, About.of("weights", metric, trials.values(), by_fight(conclusions), notes))
     return Study.of(study.astype({"level": "Int64"}), study.about)

@@ -106,7 +106,7 @@ def ranges(rows: Mapping[str, Sequence[Figure]], ax: Axes | None, places: int | 
 def panels(draws: Mapping[str, Callable[[Axes], object]], ax: Axes | None) -> Axes:
     """Charts one above another, by title, in the place of `ax`."""
     heights = [height_needed(draw) + 0.25 for draw in draws.values()]
-    with drawing(ax, sum(heights)) as ax, keeping_its_height(ax.figure):
+    with drawing(ax, sum(heights)) as ax, keeping_its_height(ax):
         place = ax.get_subplotspec()
         if place is None:
             raise InputError("chart: this study has a panel for each fight or metric; give an ax from subplots")

@@ -9,9 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, to_rgb
 from numpy.typing import ArrayLike
 
-from dracak.arrays import Floats
+from dracak.arrays import Array, Floats
 from dracak.engine.estimates import Estimate
-from dracak.present.charts.style import INK, LOOKS, looks_for, wrapped
+from dracak.present.charts.style import FONT, INK, LOOKS, looks_for, wrapped
 from dracak.present.figures import SIGNS
 from dracak.present.language import _
 from dracak.present.terms import policy
@@ -19,7 +19,7 @@ from dracak.studies.figure import Figure, highest, lowest
 
 _SHADES = LinearSegmentedColormap.from_list("dracak", ["#f7fbff", "#8cc0e0", "#0b4a78"])
 _LABEL_POINTS = 11
-_NOTE = {"fontsize": 7.5, "color": "#555555", "ha": "center", "va": "top", "parse_math": False}
+_NOTE: dict[str, Any] = {"fontsize": 7.5, "color": "#555555", "ha": "center", "va": "top", "parse_math": False}
 
 Series = Sequence[Figure | None] | ArrayLike
 """Figures, or plain rows of (value, low, high)."""
@@ -47,13 +47,17 @@ def footnote(ax: Axes, text: str) -> None:
     """Below the axis's name, and below any earlier note."""
     earlier = [note for note in ax.texts if note.get_gid() == "footnote"]
     if not earlier:
-        place = {"xycoords": (ax.transAxes, ax.xaxis.label), "xytext": (0, -4), "textcoords": "offset points"}
-        ax.annotate(fill(text, 100), (0.5, 0), gid="footnote", annotation_clip=False, **place, **_NOTE)
+        place: dict[str, Any] = {
+            "xycoords": (ax.transAxes, ax.xaxis.label),
+            "xytext": (0, -4),
+            "textcoords": "offset points",
+        }
+        ax.annotate(fill(text, 100), (0.5, 0), fontfamily=FONT, gid="footnote", annotation_clip=False, **place, **_NOTE)
     elif fill(text, 100) not in earlier[0].get_text():
         earlier[0].set_text(f"{earlier[0].get_text()}\n{fill(text, 100)}")
 
 
-def _sign_points(ax: Axes, x: Floats, y: Floats, signs: list[str], colour: str) -> None:
+def _sign_points(ax: Axes, x: Array, y: Array, signs: list[str], colour: str) -> None:
     for *point, sign in zip(x, y, signs, strict=True):
         if sign:
             ax.annotate(sign, tuple(point), (4, 2), textcoords="offset points", color=colour, annotation_clip=False)
@@ -92,7 +96,7 @@ def lines(ax: Axes, series: Mapping[str, tuple[ArrayLike, Series]], top: float |
         # A line through bounds would draw a plateau that is not there.
         is_bound = np.array(signs) != ""
         if is_bound.any():
-            hollow = {"markerfacecolor": "white", "markersize": 4.5, "clip_on": False}
+            hollow: dict[str, Any] = {"markerfacecolor": "white", "markersize": 4.5, "clip_on": False}
             ax.plot(x[is_bound], figures[is_bound, 0], look.marker, color=look.colour, **hollow)
             _sign_points(ax, x, figures[:, 0], signs, look.colour)
         ax.plot(

@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from dracak.arrays import Floats
 from dracak.engine import estimates
 from dracak.engine.estimates import Estimate
+from dracak.engine.metrics import CampaignResult
 from dracak.engine.results import Result
 from dracak.errors import InputError
 from dracak.present import figures
@@ -115,11 +116,16 @@ def complications(results: Results, ax: Axes | None = None) -> Axes:
 
 def survival(results: Results, ax: Axes | None = None) -> Axes:
     """The chance that no hero has been out, fight after fight."""
-    curves = {}
+    campaigns = {}
     for label, result in _labelled(results).items():
         if not result.campaign:
             raise InputError.at(result.scenario.source, [("campaign", "survival needs one; add a [campaign] table")])
-        curves[label] = np.array([(1, 1, 1), *result.campaign.survival])
+        campaigns[label] = result.campaign
+    return survival_curves(campaigns, ax)
+
+
+def survival_curves(campaigns: Mapping[str, CampaignResult], ax: Axes | None = None) -> Axes:
+    curves = {label: np.array([(1, 1, 1), *campaign.survival]) for label, campaign in campaigns.items()}
     last = max(3, *(1 + int(np.sum(curve[:, 0] > 0.01)) for curve in curves.values()))
     with drawing(ax) as ax:
         marks.lines(ax, {label: (np.arange(len(curve))[:last], curve[:last]) for label, curve in curves.items()}, top=1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from dracak.errors import InputError
 from dracak.present import figures
 from dracak.present.charts import marks
 from dracak.present.charts.figures import MOST_ROWS, by_policy, curves, dot_rows, first_rows, panels, ranges, ranking
-from dracak.present.charts.style import drawing, scale
+from dracak.present.charts.style import drawing, keeping_its_height, scale
 from dracak.present.language import _, listed
 from dracak.present.study_parts import figures_in, parts_of
 from dracak.present.terms import choice, improvement, policy, term
@@ -25,7 +26,7 @@ _MOST_LINES = 7
 
 
 def _titled(ax: Axes, title: str) -> Axes:
-    with drawing(ax, ax.figure.get_figheight()):
+    with keeping_its_height(ax), drawing(ax):
         ax.set_title(title)
     return ax
 
@@ -41,7 +42,9 @@ def _note_unused(ax: Axes, names: list[str]) -> None:
 
 def _compare(study: Study, ax: Axes | None) -> Axes:
     # What stood in for a variant goes by its own name.
-    names = [own if verdict == "not run" else name for name, own, verdict in study[["variant", "policy", "verdict"]].values]
+    names = [
+        own if verdict == "not run" else name for name, own, verdict in study[["variant", "policy", "verdict"]].values
+    ]
     if not study.variant.is_unique:
         ax = by_policy(study, "variant", ax)
     elif (study.variant == study.policy).any():
@@ -65,7 +68,7 @@ def _joined(table: pd.DataFrame, paths: list[str]) -> list[str]:
 
 def _sweep(study: Study, ax: Axes | None) -> Axes:
     metric = study.about.metric
-    facts = {"name": metric, "metric": metric, "unused": False}
+    facts: dict[str, Any] = {"name": metric, "metric": metric, "unused": False}
     first, *others = sorted(study.about.varied, key=lambda path: study[path].dtype.kind not in "if")
     table = pd.DataFrame(study).assign(others=study.policy if others in ([], ["policy"]) else _joined(study, others))
     if table[first].dtype.kind in "if" and table.others.nunique() <= _MOST_LINES:
@@ -112,7 +115,9 @@ def _matrix(study: Study, ax: Axes | None) -> Axes:
     cells: dict[str, dict[str, list[Figure]]] = {}
     ease = study.groupby("foe", sort=False)["value"].transform("mean")
     ordered = study.assign(ease=-ease).sort_values(["ease", "foe", "count"], kind="stable")
-    for foe, count, heroes, figure in zip(ordered.foe, ordered["count"], ordered.heroes, figures_in(ordered), strict=True):
+    for foe, count, heroes, figure in zip(
+        ordered.foe, ordered["count"], ordered.heroes, figures_in(ordered), strict=True
+    ):
         cells.setdefault(counted(foe, count), {}).setdefault(heroes, []).append(figure)
     sides, policies = list(dict.fromkeys(study.heroes)), list(dict.fromkeys(study.policy))
 
@@ -155,7 +160,7 @@ def _robustness(study: Study, ax: Axes | None) -> Axes:
 def _exchange(study: Study, ax: Axes | None) -> Axes:
     once = study.drop_duplicates("stat").sort_values("stat")
     with drawing(ax, 2.7) as ax:
-        marks.lines(ax, {term("band", band): (once.stat, once[[band] * 3]) for band in study.about.varied})
+        marks.lines(ax, {term("band", band): (once.stat, once[[band] * 3].to_numpy()) for band in study.about.varied})
         scale(ax.xaxis, "+", whole=True, grid=False)
         scale(ax.yaxis, "%")
         ax.set(xlabel=_("Stat"), ylabel=_("Chance"))
@@ -232,11 +237,13 @@ def study_chart(study: Study, ax: Axes | None) -> Axes:
     if kind not in _CHARTS or (study.empty and kind not in ("audit", "choices")):
         raise InputError("chart: there is nothing to draw; chart the study itself, or some of its rows")
     if missing := set(study.about.columns) - set(study.columns):
-        raise InputError(f"chart: it needs the columns {', '.join(sorted(missing))}; chart the study before dropping any")
+        raise InputError(
+            f"chart: it needs the columns {', '.join(sorted(missing))}; chart the study before dropping any"
+        )
     # A campaign's figure is the same in the row of each of its encounters.
     if kind == "sweep" and study.about.metric == "fights_to_out":
         study = Study.of(study[study.encounter == study.encounter.iloc[0]], study.about)
     parts = parts_of(study, "encounter", "metric")
     if len(parts) == 1:
-        return _CHARTS[kind](*parts.values(), ax)
+        return _CHARTS[kind](next(iter(parts.values())), ax)
     return panels({title: partial(_CHARTS[kind], part) for title, part in parts.items()}, ax)

@@ -25,9 +25,10 @@ from dracak.present.language import current, language
 from dracak.scenario.policy import POLICY_NAMES
 
 INK, FAINT = "#222222", "#dddddd"
+FONT = "DejaVu Sans"
 WIDTH, HEIGHT = 6.6, 3.2
 _RC: Any = {
-    "font.family": "DejaVu Sans",
+    "font.family": FONT,
     "font.size": 8.5,
     "text.parse_math": False,
     "text.usetex": False,
@@ -132,15 +133,36 @@ def drawing(ax: Axes | None, height: float = HEIGHT) -> Iterator[Axes]:
                 _keep_legible(added)
 
 
+def _to_fit() -> Axes:
+    figure = Figure(figsize=(WIDTH, HEIGHT), layout="constrained")
+    figure.set_label(_TO_FIT)
+    return figure.add_subplot()
+
+
+def height_needed(draw: Callable[[Axes], object]) -> float:
+    with _own_settings():
+        draw(ax := _to_fit())
+    return float(ax.figure.bbox.height / ax.figure.dpi)
+
+
+@contextmanager
+def keeping_its_height(ax: Axes) -> Iterator[None]:
+    """For what is added to a chart, or drawn beside it, once the figure has been fitted to it."""
+    label = ax.figure.get_label()
+    ax.figure.set_label("")
+    try:
+        yield
+    finally:
+        ax.figure.set_label(label)
+
+
 def rendered(draw: Callable[[Axes], object], file_format: str) -> bytes:
     """The chart as a file, which is the same whatever the user's Matplotlib settings are."""
     with _own_settings(), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure = Figure(figsize=(WIDTH, HEIGHT), layout="constrained")
-        figure.set_label(_TO_FIT)
-        draw(figure.add_subplot())
+        draw(ax := _to_fit())
         content = BytesIO()
-        figure.savefig(content, format=file_format, metadata=_UNDATED.get(file_format))
+        ax.figure.figure.savefig(content, format=file_format, metadata=_UNDATED.get(file_format))
     return content.getvalue()
 
 

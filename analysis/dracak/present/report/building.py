@@ -1,7 +1,8 @@
 """`report`: from scenarios to a PDF."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -12,33 +13,34 @@ from dracak.errors import InputError
 from dracak.outputs import PathLike, check_target, write_whole
 from dracak.present.exports import xlsx_bytes
 from dracak.present.language import _, current, language
-from dracak.present.report import blows, campaigns, decisions, ground, rolls
+from dracak.present.report import blows, campaigns, classes, decisions, endings, positions, rolls, trouble, worth
+from dracak.present.report.basis import basis
 from dracak.present.report.change import change_report
-from dracak.present.report.document import Block, Document, Part, typeset
-from dracak.present.report.grounds import grounds
+from dracak.present.report.document import Document, Part, Section, typeset
 from dracak.present.report.preface import how_to_read, who_fights
 from dracak.present.report.subject import Subject
 from dracak.present.report.verdict import verdict
-from dracak.present.summary import title_of
+from dracak.scenario.fights import title_of
 from dracak.scenario.loading import Source, load
 from dracak.scenario.model import Scenario
 from dracak.studies.grids import as_arguments, quoted
-from dracak.studies.runner import Options, running
+from dracak.studies.runner import Options, Runner, running
+from dracak.studies.scope import Encounter, fight_named
 
 _CHAPTER_EXAMPLE = "duel"
 _REPORT_FIGHTS = 20_000
 _SECTIONS = (
     verdict,
     rolls.one_roll,
-    rolls.worth_of_one,
+    worth.worth_of_one,
     decisions.real_choices,
-    decisions.trouble,
-    ground.routes,
-    ground.sequences,
+    trouble.trouble,
+    positions.routes,
+    positions.sequences,
     blows.zasah,
-    blows.endings,
+    endings.endings,
     campaigns.lasting,
-    campaigns.classes,
+    classes.classes,
 )
 
 
@@ -48,6 +50,7 @@ def report(
     *,
     against: Source | None = None,
     changes: Mapping[str, Any] | None = None,
+    encounter: Encounter = None,
     lang: str = "en",
     data: bool = False,
     seed: int | None = None,
@@ -57,21 +60,25 @@ def report(
     """Writes the balance report of the scenarios, or with none, of the combat chapter itself.
 
     `changes` are made to each scenario, but not to the baseline `against`. With `data`, the numbers behind
-    the charts go beside the PDF, in a workbook whose name ends in .charts.xlsx.
+    the charts go beside the PDF, in a workbook whose name ends in .charts.xlsx. `encounter` names the one that
+    the sections on a single fight follow.
     """
     target = check_target(path, [".pdf"])
-    sources = [scenarios] if isinstance(scenarios, Scenario | str | os.PathLike | Mapping) else list(scenarios)
-    with language(lang):
-        document = compose(
-            sources, against, changes or {}, fights=_REPORT_FIGHTS, seed=seed, workers=workers, progress=progress
-        )
-        pdf = typeset(document)
     if data:
-        charts = {f"chart {number}": chart for number, chart in enumerate(document.charts(), 1)}
-        index = pd.DataFrame({"sheet": list(charts), "caption": [chart.caption for chart in charts.values()]})
-        sheets = {"charts": index} | {name: chart.numbers for name, chart in charts.items()}
-        write_whole(data_path(target), xlsx_bytes(sheets))
-    return write_whole(target, pdf)
+        check_target(data_path(target), [".xlsx"])
+    sources = [scenarios] if isinstance(scenarios, Scenario | str | os.PathLike | Mapping) else list(scenarios)
+    # The files are written before the runner ends, so that a failure to write keeps its trials for a rerun.
+    with language(lang), running(fights=_REPORT_FIGHTS, seed=seed, workers=workers, progress=progress) as runner:
+        document = compose(sources, against, changes or {}, encounter, runner=runner)
+        if progress:
+            progress("typesetting", 0, 1)
+        written = write_whole(target, typeset(document))
+        if data:
+            charts = {f"chart {number}": chart for number, chart in enumerate(document.charts(), 1)}
+            index = pd.DataFrame({"sheet": list(charts), "caption": [chart.caption for chart in charts.values()]})
+            sheets = {"charts": index} | {name: chart.numbers for name, chart in charts.items()}
+            write_whole(data_path(target), xlsx_bytes(sheets))
+    return written
 
 
 def data_path(pdf: Path) -> Path:
@@ -80,31 +87,34 @@ def data_path(pdf: Path) -> Path:
 
 
 def compose(
-    sources: list[Source], against: Source | None, changes: Mapping[str, Any], **options: Unpack[Options]
+    sources: list[Source],
+    against: Source | None,
+    changes: Mapping[str, Any],
+    encounter: Encounter = None,
+    **options: Unpack[Options],
 ) -> Document:
     """In the current language."""
     if against is not None and len(sources) != 1:
         raise InputError("--against: name exactly one scenario to set against the baseline")
     loaded = [load(source, changes) for source in sources or [_CHAPTER_EXAMPLE]]
-    baseline = None if against is None else load(against)
-    progress = options.pop("progress", None)
+    for scenario in loaded if encounter is not None else ():
+        fight_named(scenario, str(encounter))
+    baseline, is_chapter = None if against is None else load(against), not (sources or changes)
     with running(**options) as runner:
-        subjects = [Subject(scenario, runner, is_chapter=not (sources or changes)) for scenario in loaded]
-
         # Asked for last, since a resumed run learns its seed from its first trials.
         def command() -> str:
-            return _command(sources, against, changes, runner.seed)
+            return _command(sources, against, changes, encounter, runner.seed)
 
         if baseline:
-            parts = [Part("", change_report(subjects[0], Subject(baseline, runner), command))]
+            parts = [Part("", change_report(Subject(loaded[0], runner, encounter=encounter), baseline, command))]
         else:
-            parts = [_part(subject, command, progress) for subject in subjects]
+            parts = list(_parts(runner, loaded, is_chapter, encounter, command))
 
-    preface: list[Block] = [who_fights(subjects[0])] if len(subjects) == 1 else []
-    for part, subject in zip(parts, subjects, strict=True) if len(subjects) > 1 else ():
-        part.sections[0].blocks.append(who_fights(subject))
+    preface = who_fights(loaded[0]) if len(loaded) == 1 else []
+    for part, scenario in zip(parts, loaded, strict=True) if len(loaded) > 1 else ():
+        part.sections[0].blocks += who_fights(scenario)
     subtitle = "; ".join(map(title_of, loaded))
-    if subjects[0].is_chapter:
+    if is_chapter:
         subtitle = _("The combat chapter of Svět Dračáku")
         scope = _(
             "The chapter gives rules, not numbers. Most sections therefore follow one illustrative duel; "
@@ -115,17 +125,24 @@ def compose(
     return Document(title, subtitle, preface + how_to_read(runner.fights), parts)
 
 
-def _part(subject: Subject, command: Callable[[], str], progress: Progress | None) -> Part:
-    sections = []
-    for section in _SECTIONS:
-        sections.append(section(subject))
-        if progress:
-            progress("sections", len(sections), len(_SECTIONS) + 1)
-    return Part(title_of(subject.written), [*filter(None, sections), grounds(subject, command)])
+def _parts(
+    runner: Runner, scenarios: list[Scenario], is_chapter: bool, encounter: Encounter, command: Callable[[], str]
+) -> Iterator[Part]:
+    steps: list[Callable[[Subject], Section | None]] = [*_SECTIONS, partial(basis, command=command)]
+    for number, scenario in enumerate(scenarios):
+        runner.stage = "sections", number * len(steps), len(scenarios) * len(steps)
+        subject, sections = Subject(scenario, runner, is_chapter, encounter), []
+        for done, step in enumerate(steps, number * len(steps)):
+            runner.stage = "sections", done, len(scenarios) * len(steps)
+            sections.append(step(subject))
+        yield Part(title_of(scenario), list(filter(None, sections)))
 
 
-def _command(sources: list[Source], against: Source | None, changes: Mapping[str, Any], seed: int) -> str:
+def _command(
+    sources: list[Source], against: Source | None, changes: Mapping[str, Any], encounter: Encounter, seed: int
+) -> str:
     named = [*sources, *(() if against is None else ("--against", against))]
+    named += () if encounter is None else ("--encounter", str(encounter))
     if not all(isinstance(source, str | os.PathLike) for source in named):
         return f'dracak.report(..., lang="{current()}", seed={seed})'
     words = ["dracak", "report", *(quoted(str(source)) for source in named), "--lang", current(), "--seed", str(seed)]

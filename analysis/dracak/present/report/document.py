@@ -34,12 +34,15 @@ class Listing:
 
 
 @dataclass
-class Finding:
+class Card:
+    """A finding, in words. `arguments` are those that try its advice."""
+
     claim: str
     evidence: str
     standing: str
     is_robust: bool
-    advice: str
+    advice: str = ""
+    arguments: str = ""
 
 
 @dataclass
@@ -53,7 +56,7 @@ class Code:
     text: str
 
 
-Block = Chart | Listing | Finding | Points | Code | str
+Block = Chart | Listing | Card | Points | Code | str
 
 
 @dataclass
@@ -61,6 +64,8 @@ class Section:
     question: str
     answer: str
     blocks: list[Block] = field(default_factory=list)
+    scope: str = ""
+    """The encounter that it is about, if it is not about them all."""
     own_page: bool = False
 
 
@@ -105,7 +110,7 @@ def typeset(document: Document) -> bytes:
             "lang": current(),
             "title": document.title,
             "subtitle": document.subtitle,
-            "words": {"contents": _("Contents"), "chart": _("Chart"), "try": _("Try:")},
+            "words": {"contents": _("Contents"), "chart": _("Chart")},
             "preface": [*map(plain, document.preface)],
             "parts": [
                 {

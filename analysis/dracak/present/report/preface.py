@@ -1,33 +1,86 @@
 """The title page: who fights, and how to read the figures."""
 
+from collections.abc import Iterator, Mapping
+from typing import Any
+
 from dracak.present.figures import number
+from dracak.present.inert import inert_words
 from dracak.present.language import _
-from dracak.present.report.document import Block, Listing
-from dracak.present.report.subject import Subject
-from dracak.present.terms import dice, policy
+from dracak.present.report.document import Block, Listing, Points
+from dracak.present.sentences import value_words
+from dracak.present.terms import dice, policy, setting
 from dracak.scenario.combatants import Combatant, Hero
-from dracak.scenario.words import STATS
+from dracak.scenario.encounters import Scene
+from dracak.scenario.fights import named_scenes
+from dracak.scenario.model import Scenario
+from dracak.studies.lineups import counted
+
+_IN_COLUMNS = {"name", "count", "stats", "wounds", "endurance", "weapon", "armour"}
+
+
+def _departures(table: Any, left_out: set[str]) -> dict[str, Any]:
+    """What differs from the defaults. A house rule that is set to a default may still differ from the chapter."""
+    found: dict[str, Any] = table.model_dump(mode="json", exclude_defaults=True, exclude=left_out | {"rules"})
+    if rules := getattr(table, "rules", None):
+        found["rules"] = rules.model_dump(mode="json", exclude_unset=True)
+    if "policy" in found and table.policy.label != "custom":
+        found["policy"] = table.policy.label
+    return {key: value for key, value in found.items() if value != {} or key == "campaign"}
 
 
 def _row(combatant: Combatant) -> list[str]:
     stats = _("foe")
     if isinstance(combatant, Hero):
-        values = {
-            stat: value for stat in STATS if (value := getattr(combatant.stats, stat)) or stat == combatant.attack_stat
-        }
+        values = {stat: value for stat, value in combatant.stats if value}
         stats = ", ".join(f"{stat}\N{NO-BREAK SPACE}{number(value, 0, signed=True)}" for stat, value in values.items())
     track = (
-        _("boxes: light {light}, heavy {heavy}", **combatant.wounds.model_dump())
+        _("{light} light, {heavy} heavy", **combatant.wounds.model_dump())
         if combatant.wounds
         else _("endurance {points}", points=combatant.endurance)
     )
-    name = f"{combatant.count}× {combatant.name}" if combatant.count > 1 else combatant.name
-    return [name, stats, track, dice(combatant.weapon), str(combatant.armour)]
+    others = (
+        f"{setting(key)}: {policy(value) if key == 'policy' and isinstance(value, str) else value_words(key, value)}"
+        for key, value in _departures(combatant, _IN_COLUMNS).items()
+    )
+    name = counted(combatant.name, combatant.count)
+    return [name, stats or "–", track, "; ".join(others), dice(combatant.weapon), str(combatant.armour)]
 
 
-def who_fights(subject: Subject) -> Listing:
-    header = [_("Who"), _("Stats"), _("Harm track"), _("Weapon"), _("Armour")]
-    return Listing(_("Who fights."), header, [*map(_row, (*subject.fight.heroes, *subject.fight.foes))], 3)
+def _settings(path: str, value: Any) -> Iterator[list[str]]:
+    if isinstance(value, list) and all(isinstance(entry, Mapping) for entry in value):
+        value = {number: entry for number, entry in enumerate(value) if entry}
+    if isinstance(value, Mapping) and (value or not path):
+        for key, item in value.items():
+            yield from _settings(f"{path}.{key}".lstrip("."), item)
+    else:
+        yield [path, value_words(path, value)]
+
+
+def who_fights(scenario: Scenario) -> list[Block]:
+    """Every hero, foe and encounter, and every setting that differs from its default."""
+    header = [_("Who"), _("Stats"), _("Harm track"), _("Also"), _("Weapon"), _("Armour")]
+    rows = [*map(_row, scenario.heroes)]
+    scenes: dict[str, Scene] = named_scenes(scenario)
+    for name, scene in scenes.items():
+        own = [*map(_row, scene.foes)] or [[_("dangers alone"), *[""] * 5]] * (len(scenario.scenes) > 1)
+        rows += [[f"{name} – {first}" if len(scenario.scenes) > 1 else first, *rest] for first, *rest in own]
+    shown = [place for place in range(len(header)) if any(row[place] for row in rows)]
+    listing = Listing(
+        _("Who fights."), [header[at] for at in shown], [[row[at] for at in shown] for row in rows], len(shown) - 2
+    )
+
+    departures = _departures(scenario, {"title", "heroes", "foes"})
+    for encounter in departures.get("campaign", {}).get("encounters", ()):
+        for key in ("foes", "title"):
+            encounter.pop(key, None)
+    blocks: list[Block] = [listing]
+    if settings := list(_settings("", departures)):
+        blocks.append(
+            Listing(_("Other settings that differ from the defaults."), [_("Setting"), _("Value")], settings, 2)
+        )
+    if inert := inert_words(scenario):
+        blocks.append(Points(_("Settings that never come into play"), inert))
+    return blocks
 
 
 def how_to_read(fights: int) -> list[Block]:
@@ -40,8 +93,9 @@ def how_to_read(fights: int) -> list[Block]:
     }
     rows = [[name if policy(name) == name else f"{policy(name)} ({name})", way] for name, way in ways.items()]
     reading = _(
-        "A figure on its own is exact. One followed by a range in brackets is simulated, from {fights} fights or more, "
-        "and the range is its 95 % interval; charts draw it as a whisker or a band. Points are percentage points.",
+        "A figure on its own is exact. One followed by a range in brackets is simulated, as a rule from {fights} fights, "
+        "and the range is its 95 % interval; charts draw it as a whisker or a band. One marked ≥ or ≤ is only a "
+        "bound, from a run that was cut off. Points are percentage points.",
         fights=number(fights, 0),
     )
     return [

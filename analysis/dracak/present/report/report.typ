@@ -36,7 +36,7 @@
   )
 })
 
-#let finding(it) = {
+#let card(it) = {
   let colour = if it.is_robust { accent } else { rgb("#a34700") }
   block(
     breakable: false, above: 1.15em, inset: (left: 9pt, y: 1.5pt), width: 100%,
@@ -45,8 +45,9 @@
       set text(10pt)
       set par(spacing: 0.62em, leading: 0.52em)
       par[#strong(it.claim) #it.evidence]
-      par[#emph(data.words.try) #it.advice]
-      par(sans(7.3pt, fill: colour, weight: "bold", it.standing))
+      if it.standing != "" { par(sans(7.3pt, fill: colour, it.standing)) }
+      if it.advice != "" { par(text(9.3pt, it.advice)) }
+      if it.arguments != "" { par(text(font: "DejaVu Sans Mono", size: 7pt, fill: faint, it.arguments)) }
     },
   )
 }
@@ -56,8 +57,8 @@
     figure(image(it.file, width: 100%), caption: it.caption, supplement: data.words.chart)
   } else if it.kind == "Listing" {
     listing(it)
-  } else if it.kind == "Finding" {
-    finding(it)
+  } else if it.kind == "Card" {
+    card(it)
   } else if it.kind == "Points" {
     block(sticky: true, above: 1.3em, strong(it.heading))
     text(9.8pt, list(..it.items))
@@ -80,13 +81,16 @@
   pagebreak(weak: true)
   if many { heading(level: 1, part.title) }
   for section in part.sections {
-    // A question stays on one page with its answer and its first chart.
+    // A question stays on one page with its answer and its first chart; a long table may run on.
+    let first = section.blocks.first()
+    let is-short = first.kind != "Listing" or first.rows.len() <= 16
     block(breakable: false, above: 2em, {
       heading(level: if many { 2 } else { 1 }, section.question)
+      if section.scope != "" { block(above: 0pt, below: 0.8em, sans(8pt, fill: faint, section.scope)) }
       text(11.3pt, par(section.answer))
-      show-block(section.blocks.first())
+      if is-short { show-block(first) }
     })
-    for it in section.blocks.slice(1) { show-block(it) }
+    for it in section.blocks.slice(int(is-short)) { show-block(it) }
     if section.own_page { pagebreak(weak: true) }
   }
 }

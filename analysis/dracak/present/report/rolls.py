@@ -1,112 +1,95 @@
-"""Sections on the dice: one roll, and the worth of +1."""
+"""The section on one roll of the dice."""
 
-from functools import partial
+from typing import NamedTuple
 
-from dracak.engine.estimates import Estimate
-from dracak.present.charts.studies import curves, improvement_name, weights_chart
-from dracak.present.figures import estimate, number, percent, points
-from dracak.present.language import _
+from dracak import limits
+from dracak.engine.questions import first_exchange
+from dracak.present.figures import number, percent
+from dracak.present.language import _, listed
 from dracak.present.report.document import Block, Chart, Listing, Section
-from dracak.present.report.subject import Subject, figure_of
+from dracak.present.report.subject import Subject
+from dracak.present.sentences import say
 from dracak.present.terms import policy, term
 from dracak.rules.events import MOVES
-from dracak.rules.rolls import band_chances
-from dracak.studies.edits import main_stat
-from dracak.studies.exchange import exchange
-from dracak.studies.weights import AS_WRITTEN, EVEN_ODDS, weights
+from dracak.scenario.combatants import Hero
+from dracak.scenario.fights import numbered
+from dracak.scenario.house_rules import CORE_BANDS
+from dracak.scenario.model import Scenario
+from dracak.studies.exchange import band_chances, exchange, plain_attack
 
 _CONTRAST = ("steady", "aggressive", "guarded")
+_SPARRING_PARTNER = {"name": "-", "weapon": 0, "endurance": 1}
+
+
+class _Roll(NamedTuple):
+    stat: str
+    modifiers: list[int]
+    """Several where the policy leaves it to chance how much MAG is spent."""
+    chances: dict[str, float]
+
+    @property
+    def bonus(self) -> str:
+        low, high = (number(end, 0, signed=True) for end in (self.modifiers[0], self.modifiers[-1]))
+        return f"{self.stat}\N{NO-BREAK SPACE}" + (low if low == high else _("{low} to {high}", low=low, high=high))
+
+
+def _first_roll(fight: Scenario, hero: Hero) -> _Roll:
+    """Their attack, or where there are no foes, their roll against the first danger that allows one."""
+    if fight.foes:
+        turnouts = first_exchange(plain_attack(fight, hero, _SPARRING_PARTNER))
+    else:
+        danger = next(entry.danger for entry in fight.script if entry.danger and not entry.danger.certain)
+        turnouts = first_exchange(fight.vary({"heroes": [hero], "script": [{"danger": danger}]}))
+    stories = [each.event.story for each in turnouts]
+    chances = band_chances(turnouts, (*CORE_BANDS, *fight.rules_for(hero).bands))
+    return _Roll(stories[0].stat or "", sorted({story.modifier for story in stories}), chances)
 
 
 def one_roll(subject: Subject) -> Section | None:
-    moves = [move for move in MOVES if subject.fight.foes or any(r[move].value for r in subject.results.values())]
+    fight = subject.fight
+    moves = [move for move in MOVES if any(figure.value for figure in subject.by_policy(move))]
     if not moves:
         return None
-    hero = subject.hero
-    name = main_stat(subject.fight, hero)
-    stat = min(1, hero.mag) if name == "MAG" and hero.mag is not None else getattr(hero.stats, name)
-    study = exchange(subject.fight, moves=moves, stats=sorted({*range(-3, 5), stat}), policies=_CONTRAST)
-    rules = subject.fight.rules_for(hero)
-    bands, better = band_chances(rules, stat), band_chances(rules, stat + 1)
+    names = numbered([hero.name for hero in fight.heroes])
+    rolls = {name: _first_roll(fight, hero) for name, hero in zip(names, fight.heroes, strict=True)}
+    roll = rolls[names[0]]
+    at = [level for level in roll.modifiers if len(roll.modifiers) == 1 and abs(level) < limits.STAT]
+    levels = sorted({*range(-3, 5), *at, *(level + 1 for level in at)})
+    study = exchange(fight, moves=moves, stats=levels, policies=_CONTRAST)
 
-    def chance(of: dict[str, float], band: str) -> str:
-        return percent(Estimate.exact(round(of.get(band, 0), 12)))
+    def chance(value: float) -> str:
+        return percent(round(value, 12))
 
-    answer = _(
-        "{hero} rolls {stat} {value}: a strong hit {strong} of the time, a weak hit {weak} and a miss {miss}. "
-        "With +1 more, misses would be {fewer}.",
-        hero=hero.name,
-        stat=name,
-        value=number(stat, 0, signed=True),
-        fewer=chance(better, "miss"),
-        **{band: chance(bands, band) for band in ("strong", "weak", "miss")},
+    answer = say(
+        "Under {policy}, {hero} starts out rolling {bonus}: {results}.",
+        policy=subject.own,
+        hero=names[0],
+        bonus=roll.bonus,
+        results=listed(f"{term('band', band)} {chance(value)}" for band, value in roll.chances.items()),
     )
-    means = ("dealt", "taken", "complications")
-    rows = [
-        [term("move", row["move"]), policy(row["policy"]), *(number(row[mean], 2) for mean in means)]
-        for row in study[study.stat == stat].to_dict("records")
-    ]
-    header = [_("Move"), _("Policy"), *(term("metric", mean) for mean in means)]
-    blocks: list[Block] = [
-        Chart(
-            _("The results of one roll. They are the same for every move, and position never changes them."),
-            study.chart,
-            study,
-        ),
-        Listing(_("What one roll comes to on average, at the hero's stat."), header, rows, 2),
-    ]
-    return Section(_("What does one roll give?"), answer, blocks)
-
-
-def worth_of_one(subject: Subject) -> Section | None:
-    study = weights(subject.fight, runner=subject.runner)
-    now = study[study.current & (study.policy == subject.own)]
-    written = now[now.fight == AS_WRITTEN].sort_values("value", ascending=False, kind="stable")
-    if study[study.current & (study.fight == AS_WRITTEN)].value.abs().max() < 0.001:
-        return None
-    stat = written[written.level.notna()].iloc[0]
-    gear = written.set_index("change")
-    answer = _(
-        "For {hero}, +1 {stat} moves the chance to win by {gain}, +1 weapon by {weapon} and +1 armour by {armour}.",
-        hero=subject.hero.name,
-        stat=stat["change"],
-        gain=points(figure_of(stat), True),
-        **{what: points(figure_of(gear.loc[what]), True) for what in ("weapon", "armour")},
+    caption = _(
+        "The results of one roll for {hero}. Every move has the same, and position never changes them.", hero=names[0]
     )
-    by_level = study[(study.change == stat["change"]) & (study.fight == AS_WRITTEN)].astype({"level": int})
-    blocks: list[Block] = [
-        Chart(
-            _("What each improvement adds to the chance to win. Stats that change nothing are left out."),
-            partial(weights_chart, study),
-            study,
+    blocks: list[Block] = [Chart(caption, study.chart, study)]
+    if len(rolls) > 1:
+        bands = list(dict.fromkeys(band for own in rolls.values() for band in own.chances))
+        rows = [[name, own.bonus, *(chance(own.chances.get(band, 0)) for band in bands)] for name, own in rolls.items()]
+        header = [_("Hero"), _("Roll"), *(term("band", band) for band in bands)]
+        blocks.append(Listing(say("Each hero's first roll, under {policy}.", policy=subject.own), header, rows, 2))
+    for level in at:
+        answer += " " + _(
+            "With +1 more, misses would be {fewer}.", fewer=chance(study.miss[study.stat == level + 1].iloc[0])
         )
-    ]
-    if by_level.value.abs().max() >= 0.001:
-        draw = partial(
-            curves,
-            by_level,
-            "level",
-            "policy",
-            "win",
-            x_name=_("{stat} before the +1", stat=stat["change"]),
-            is_difference=True,
-        )
-        blocks.append(Chart(_("The worth of +1 {stat} at each level.", stat=stat["change"]), draw, by_level))
-    even = study[study.current & (study.fight == EVEN_ODDS) & study.change.isin([stat["change"], "weapon", "armour"])]
-    if len(even):
+        means = ("dealt", "taken", "complications")
         rows = [
-            [
-                policy(label),
-                percent(own.baseline.iloc[0], 0),
-                *(estimate(figure_of(row), "win", True) for row in own.to_dict("records")),
-            ]
-            for label in subject.contrasting
-            if len(own := even[even.policy == label])
+            [term("move", row["move"]), policy(row["policy"]), *(number(row[mean], 2) for mean in means)]
+            for row in study[study.stat == level].to_dict("records")
         ]
-        header = [_("Policy"), _("Nearest odds"), *map(improvement_name, dict.fromkeys(even.change))]
         caption = _(
-            "A bonus counts most in a close fight. Here the foes are changed to bring the odds near even; "
-            "gains are in points."
+            "What one roll at {bonus} comes to on average, for {hero} against {foe}.",
+            bonus=number(level, 0, signed=True),
+            hero=names[0],
+            foe=fight.foes[0].name if fight.foes else _("the first danger"),
         )
-        blocks.append(Listing(caption, header, rows))
-    return Section(_("What is +1 worth?"), f"{answer} {subject.under_own()}", blocks)
+        blocks.append(Listing(caption, [_("Move"), _("Policy"), *(term("metric", mean) for mean in means)], rows, 2))
+    return Section(_("What does one roll give?"), answer, blocks, subject.scope)

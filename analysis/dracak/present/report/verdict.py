@@ -1,46 +1,101 @@
-"""The first page: how the fight stands, and the main findings."""
+"""The first page: how the fight stands, and the findings."""
 
-from itertools import islice
+from functools import partial
 
-from dracak.engine.estimates import Estimate
-from dracak.present.figures import estimate, percent
+from dracak.present.charts.figures import dot_rows, ranking
+from dracak.present.figures import cell
 from dracak.present.language import _
-from dracak.present.report.document import Block, Section
-from dracak.present.report.findings import findings
-from dracak.present.report.subject import Subject
-from dracak.present.terms import term
-from dracak.studies.bounds import STYLES, idle_foes_decide
-from dracak.studies.choices import at_best
-from dracak.studies.edits import one_fight
-
-_MOST_FINDINGS = 7
+from dracak.present.report.cards import cards
+from dracak.present.report.document import Block, Chart, Listing, Section
+from dracak.present.report.subject import Subject, as_table
+from dracak.present.sentences import say
+from dracak.present.statements import worded
+from dracak.present.terms import policy, term
+from dracak.scenario.fights import fights_of
+from dracak.studies.audit import plain_play_remarks
+from dracak.studies.bounds import STYLES, without_idle_moves
+from dracak.studies.edits import under_policies
+from dracak.studies.findings.faults import faults
+from dracak.studies.findings.patterns import Patterns, about_classes
+from dracak.studies.study import stated
 
 
 def verdict(subject: Subject) -> Section:
-    sentences = [_("The heroes win {win} of fights ({policy}).", win=estimate(subject.win()), policy=subject.own_name)]
-    if subject.best:
-        best = at_best(subject.fight)
-        low, high = (subject.runner.one(best.vary({"gm.style": style})).figures["win"] for style in STYLES)
-        figures = {"best": percent(subject.best["win"]), "low": percent(low), "high": percent(high)}
-        sentences.append(
-            _("Best play wins {best} whatever the GM picks.", **figures)
-            if figures["low"] == figures["high"]
-            else _("Best play wins {best}, and between {low} and {high} whatever the GM picks.", **figures)
-        )
-        if low == Estimate.exact(0) and idle_foes_decide(best):
-            sentences.append(_("The lower bound is 0 because idle foes can take a hero out with no roll."))
-    blocks: list[Block] = [subject.wins_chart(), *islice(findings(subject), _MOST_FINDINGS)]
-    if len(blocks) == 1:
-        blocks.append(_("No policy, bonus or GM profile tried changes this by much."))
-    if subject.written.gm.style != "fair" or subject.written.policy_label != subject.scenario.policy_label:
-        blocks.append(
-            _(
-                "As written (policy: {written}; GM: {style}) the heroes win {win}. Best play and a cruel or kind GM "
-                "settle only that figure, so the other sections use a GM who draws by weight, and the policy {policy}.",
-                written=term("policy", subject.written.policy_label),
-                style=term("gm", subject.written.gm.style),
-                win=estimate(subject.runner.one(one_fight(subject.written)).figures["win"]),
-                policy=subject.own_name,
-            )
-        )
-    return Section(_("What is the verdict?"), " ".join(sentences), blocks, own_page=True)
+    examiner, runner = subject.examiner, subject.runner
+    answer, blocks = _campaign(subject) if subject.has_encounters else _fight(subject)
+    findings = [finding for name in subject.fights for finding in examiner.findings(faults(runner), name)]
+    findings += examiner.findings(Patterns(runner, subject.fight, subject.metric).claims(), subject.name)
+    findings += examiner.findings(about_classes(runner, subject.scenario), None)
+    blocks += cards(findings, subject.has_encounters) or [
+        _("None of the checks finds anything large enough to matter.")
+    ]
+    return Section(_("What is the verdict?"), answer, blocks + _as_written(subject), own_page=True)
+
+
+def _headline(subject: Subject) -> str:
+    """It leads with the metric that still varies."""
+    figures = {metric: subject.figure(metric) for metric in ("win", "hero_out", "taken")}
+    if subject.metric == "win":
+        return say("Under {win.policy}, the heroes win {win} of fights.", **figures)
+    if subject.metric == "hero_out":
+        return say("Under {win.policy}, a hero goes out in {hero_out} of fights; the heroes win {win}.", **figures)
+    return say(
+        "Under {win.policy}, the heroes take {taken} ZÁSAH a fight. They win {win}, and a hero goes out in {hero_out}.",
+        **figures,
+    )
+
+
+def _fight(subject: Subject) -> tuple[str, list[Block]]:
+    sentences, figures = [_headline(subject)], subject.by_policy(subject.metric)
+    if best := subject.at_best:
+        cruel, kind = subject.runner.run({style: best.vary({"gm.style": style}) for style in STYLES}).values()
+        wins = {"best": subject.figure("win", best), "low": cruel["win"], "high": kind["win"]}
+        if kind["win"].high - cruel["win"].low < 0.001:
+            sentences.append(say("Best play wins {best} whatever the GM picks.", **wins))
+        else:
+            sentences.append(say("Best play wins {best}, and between {low} and {high} whatever the GM picks.", **wins))
+        if allowing := without_idle_moves(subject.runner, cruel):
+            sentences.append(worded(stated("idle foes", low=allowing)))
+        figures += [wins["best"]] * (subject.metric == "win")
+    figures.sort(key=lambda figure: -figure.for_the_better().value)
+    draw = partial(ranking, [policy(figure.policy) for figure in figures], figures)
+    return " ".join(sentences), [
+        Chart(say("{metric} under each policy.", metric=subject.metric), draw, as_table(figures))
+    ]
+
+
+def _campaign(subject: Subject) -> tuple[str, list[Block]]:
+    lasting = subject.figure("fights_to_out", subject.scenario)
+    trials = subject.runner.run(subject.fights)
+    answer = say("Under {lasting.policy}, {lasting.metric} is {lasting}.", lasting=lasting)
+    answer += " " + _(
+        "Every encounter is checked for faults. The sections on a single fight follow {name}.", name=subject.name
+    )
+    metrics = ("win", "hero_out", "taken", "exchanges")
+    listing = Listing(
+        say("Each encounter, met by unhurt heroes, under {policy}.", policy=subject.own),
+        [_("Encounter"), *(term("metric", metric) for metric in metrics)],
+        [[name, *(cell(trial[metric]) for metric in metrics)] for name, trial in trials.items()],
+    )
+    series = {
+        label: {
+            name: subject.figure(subject.metric, under_policies(fight, None)[label])
+            for name, fight in subject.fights.items()
+        }
+        for label in subject.contrasting
+    }
+    numbers = as_table([figure for own in series.values() for figure in own.values()])
+    caption = say("{metric} in each encounter, under each policy.", metric=subject.metric)
+    return answer, [listing, Chart(caption, partial(dot_rows, series), numbers)]
+
+
+def _as_written(subject: Subject) -> list[Block]:
+    """Where the report does not play the scenario as it is written."""
+    if not (remarks := plain_play_remarks(subject.examiner)):
+        return []
+    trial = subject.runner.one(fights_of(subject.written)[subject.name])
+    if trial.outcome.stand_ins:
+        own = _("The fight is too large to run with the scenario's own best play or GM style.")
+    else:
+        own = say("With the scenario's own best play or GM style, the heroes win {win}.", win=trial["win"])
+    return [f"{subject.name} – " * subject.has_encounters + " ".join([own, *map(worded, remarks)])]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from math import inf
 
 from dracak.rules.tactics import plays_best
 from dracak.scenario.fights import fights_of, title_of
@@ -80,15 +81,18 @@ class Examiner:
             claim.name, claim.level, where, measure.subject, measure.size, claim.bar, measure.facts, shown_by
         )
         if claim.verdict(measure) != "holds":
-            is_near = claim.near and claim.near.verdict(measure.size) == "yes"
-            return replace(finding, level="near miss") if is_near else None
+            return (
+                replace(finding, level="near miss")
+                if claim.may_be_near(measure) and not measure.size.is_bound
+                else None
+            )
         if claim.level == "figure":
             return finding
         advice, tried = self._advice(claim, name, fight, measure)
         return replace(
             finding,
             attempts=attempts(claim, [fight], variants_of([fight], claim, {})),
-            other_fights=attempts(claim, [fight], self._others),
+            other_fights=attempts(claim, [fight], self._others if claim.is_about_the_rules else {}),
             advice=advice,
             remedies_tried=tried,
         )
@@ -102,14 +106,19 @@ class Examiner:
                 continue
             tried.add(key)
             left = claim.measure(mended)
-            cures = claim.verdict(left) in ("fails", "never used")
-            if cures or (left and claim.verdict(left) != "reverses" and _is_less(left, now)):
+            cures = claim.verdict(left) in ("fails", "never used") and not claim.may_be_near(left)
+            if cures or (left and _helps(claim, left, now)):
                 helpful.append(Advice(in_the_file(self.scenario, name, changes), (), left and left.size, cures, ()))
             if cures:
                 break
         if not helpful:
             return None, len(tried) - 1
-        best = min(helpful, key=lambda advice: (not advice.cures, advice.size.value if advice.size else 0))
+        furthest = min if claim.bar.high == inf else max
+        best = (
+            helpful[-1]
+            if helpful[-1].cures
+            else furthest(helpful, key=lambda each: each.size.value if each.size else 0)
+        )
         mended = self.scenario.vary(best.changes)
         return best._replace(edits=differences(mended, self.scenario), costs=self._costs(mended)), len(tried) - 1
 
@@ -120,5 +129,7 @@ class Examiner:
         return tuple(sorted(moves, key=lambda move: -move.weight)[:_MOST_COSTS])
 
 
-def _is_less(left: Measure, now: Measure) -> bool:
-    return left.size.high <= (1 - _WORTH_ADVISING) * now.size.low
+def _helps(claim: Claim, left: Measure, now: Measure) -> bool:
+    if (verdict := claim.verdict(left)) != "holds":
+        return verdict == "fails"
+    return claim.bar.high == inf and left.size.high <= (1 - _WORTH_ADVISING) * now.size.low

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 
 from dracak import limits
 from dracak.rules.cast import Cast
-
 from dracak.scenario.fights import title_of
 from dracak.scenario.model import Scenario
 from dracak.scenario.policy import LISTED_POLICIES
@@ -32,6 +31,8 @@ from dracak.studies.gear import ONE_BLOW, Clash, clash
 from dracak.studies.routes import POSITION_ROUTE, is_cornered, route_wins, tougher
 from dracak.studies.runner import Runner
 from dracak.studies.trials import OVERLONG
+
+_MOST_STEPS = 10
 
 
 def faults(runner: Runner) -> list[Claim]:
@@ -121,15 +122,15 @@ def _of_pairs(fight: Scenario, shares: dict[_Pair, float | None]) -> Measure | N
     return Measure(size, "; ".join(map(" / ".join, names)), {"pairs": names, "places": tuple(pairs)})
 
 
-def _clashes(fight: Scenario) -> Iterator[tuple[_Pair, Clash]]:
+def _clashes(runner: Runner, fight: Scenario) -> Iterator[tuple[_Pair, Clash]]:
     """With the foe as the target."""
     for (hero_place, hero), (place, foe) in product(heroes_by_place(fight).items(), foes_by_place(fight).items()):
-        yield _Pair(place, hero_place, (foe.name, hero.name)), clash(fight, hero, foe)
+        yield _Pair(place, hero_place, (foe.name, hero.name)), clash(runner, fight, hero, foe)
 
 
-def _immune(_runner: Runner, fight: Scenario) -> Measure | None:
+def _immune(runner: Runner, fight: Scenario) -> Measure | None:
     everyone, shares = combatants_by_place(fight), {}
-    for pair, found in _clashes(fight):
+    for pair, found in _clashes(runner, fight):
         shares[pair] = found.stopped_by_foe
         shares[_Pair(pair.attacker, pair.target, pair.names[::-1])] = found.stopped_by_hero
     # With no armour in the way, it is the weapon that is harmless, and by design.
@@ -139,11 +140,13 @@ def _immune(_runner: Runner, fight: Scenario) -> Measure | None:
 def _through_armour(fight: Scenario, measure: Measure) -> Iterator[Changes]:
     everyone = combatants_by_place(fight)
     attackers = {pair.attacker: everyone[pair.attacker] for pair in measure.facts["places"]}
-    yield from (all_raised(attackers, "piercing", amount) for amount in range(1, 6))
+    thickest = max(everyone[pair.target].armour for pair in measure.facts["places"])
+    for amount in (*range(1, min(thickest, _MOST_STEPS)), thickest):
+        yield all_raised(attackers, "piercing", amount)
 
 
-def _one_blow(_runner: Runner, fight: Scenario) -> Measure | None:
-    return _of_pairs(fight, {pair: found.falls_on_a_miss for pair, found in _clashes(fight)})
+def _one_blow(runner: Runner, fight: Scenario) -> Measure | None:
+    return _of_pairs(fight, {pair: found.falls_on_a_miss for pair, found in _clashes(runner, fight)})
 
 
 def _weaker_misses(fight: Scenario, measure: Measure) -> Iterator[Changes]:
@@ -159,7 +162,7 @@ def _mutual_falls(runner: Runner, fight: Scenario) -> Measure:
     own, *_others = mutuals = _under_each_policy(runner, fight, "mutual")
     middle = median_high(figure.value for figure in mutuals)
     size = own if own.value >= middle else next(figure for figure in mutuals if figure.value == middle)
-    return Measure(size, size.policy, shown_by=_shown_under(fight, size))
+    return Measure(size, size.policy, {"most": highest(mutuals)}, _shown_under(fight, size))
 
 
 def _earlier_endings(fight: Scenario, _measure: Measure) -> Iterator[Changes]:
@@ -185,7 +188,9 @@ def _death_spiral(runner: Runner, fight: Scenario) -> Measure | None:
 
 def _with_trauma(fight: Scenario, changed: Callable[[int], int]) -> Changes:
     """Wherever it is set above 0: for everyone, or for one hero."""
-    own = {f"heroes.{n}.rules": h.rules for n, h in enumerate(fight.heroes) if h.rules and "trauma" in h.rules.written()}
+    own = {
+        f"heroes.{n}.rules": h.rules for n, h in enumerate(fight.heroes) if h.rules and "trauma" in h.rules.written()
+    }
     layers = {"rules": fight.rules} | own if any(hero.wounds for hero in fight.heroes) else {}
     return {f"{place}.trauma": changed(rules.trauma) for place, rules in layers.items() if rules.trauma}
 

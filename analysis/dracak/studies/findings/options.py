@@ -30,15 +30,21 @@ def about_options(runner: Runner, fight: Scenario) -> list[Claim]:
     """Of a fight that is small enough for best play."""
     win = runner.one(best := _at_best(fight), engine="solve")["win"]
     if not _is_open(win):
-        return [Claim("foregone", "figure", lambda _fight: Measure(win, "optimal", {}, {"policy": "optimal"}), at_least(0))]
+        return [
+            Claim("foregone", "figure", lambda _fight: Measure(win, "optimal", {}, {"policy": "optimal"}), at_least(0))
+        ]
     claims = []
-    for row in (row for row in offers(best).rows if "." in row[0]):
+    for row in (row for row in runner.once(offers, best).rows if "." in row[0]):
         for option in row:
             rivals = tuple(other for other in row if other != option)
             claims.append(_no_real_choice(runner, "never needed", option, (option,)))
             if claims[-1].verdict(claims[-1].measure(fight)) != "holds":
                 claims.append(_no_real_choice(runner, "always taken", option, rivals))
-    return [*claims, Claim("price", "figure", partial(_price, runner), at_least(0))]
+    return [*claims, about_the_price(runner)]
+
+
+def about_the_price(runner: Runner) -> Claim:
+    return Claim("price", "figure", partial(_price, runner), at_least(0))
 
 
 def _no_real_choice(runner: Runner, name: str, option: str, forbidden: tuple[str, ...]) -> Claim:
@@ -46,7 +52,7 @@ def _no_real_choice(runner: Runner, name: str, option: str, forbidden: tuple[str
         best = _at_best(fight)
         free, restricted = runner.run({0: best, 1: without(best, forbidden)}, engine="solve").values()
         # In a fight that is settled, or that never offers the option, the claim would be true for nothing.
-        if not _is_open(free["win"]) or not any(option in row for row in offers(best).rows):
+        if not _is_open(free["win"]) or not any(option in row for row in runner.once(offers, best).rows):
             return None
         shown_by = {"policy": "optimal", "best_play.forbid": list(forbidden)}
         return Measure(loss(runner, free, restricted), option, {"choice": option}, shown_by)
@@ -59,6 +65,7 @@ def _no_real_choice(runner: Runner, name: str, option: str, forbidden: tuple[str
         near=at_most(_NEARLY_NOTHING),
         assumptions=lambda assumption: assumption == "gm",
         remedies=lambda fight, _measure: strengthened(fight, forbidden),
+        is_about_the_rules=False,
     )
 
 

@@ -7,7 +7,16 @@ from typing import Any
 from dracak.scenario.model import Scenario
 from dracak.scenario.policy import LISTED_POLICIES
 from dracak.studies.balance import against_each, scores, spread
-from dracak.studies.edits import Changes, all_raised, gm_profile, heroes_by_place, main_stat, policy_name, raised, under_policies
+from dracak.studies.edits import (
+    Changes,
+    all_raised,
+    gm_profile,
+    heroes_by_place,
+    main_stat,
+    policy_name,
+    raised,
+    under_policies,
+)
 from dracak.studies.effects import matters
 from dracak.studies.figure import Figure, highest, lowest
 from dracak.studies.findings.options import strengthened
@@ -49,7 +58,9 @@ class Patterns:
         def measure(fight: Scenario) -> Measure | None:
             if not (stronger := self._with_one_more(fight, "stat")):
                 return None
-            levels = [trial[self._metric] for trial in self._runner.run(under_policies(fight, LISTED_POLICIES)).values()]
+            levels = [
+                trial[self._metric] for trial in self._runner.run(under_policies(fight, LISTED_POLICIES)).values()
+            ]
             low, high = lowest(levels), highest(levels)
             gain = self._runner.gap(stronger, self._runner.one(fight), self._metric)
             return Measure(high.less(low).less(abs(gain)).as_size(), facts={"low": low, "high": high, "gain": gain})
@@ -122,7 +133,11 @@ def about_classes(runner: Runner, scenario: Scenario) -> list[Claim]:
         if gap.low <= EVENLY_MATCHED and not any(0.1 < duel["win"].value < 0.9 for duel in duels):
             return None
         facts = {"strongest": strongest, "high": wins[strongest], "weakest": weakest, "low": wins[weakest]}
-        return Measure(gap, f"{strongest} / {weakest}", facts | {"place": list(wins).index(weakest), "policy": policy_name(variant)})
+        return Measure(
+            gap,
+            f"{strongest} / {weakest}",
+            facts | {"place": list(wins).index(weakest), "policy": policy_name(variant)},
+        )
 
     def lift_the_weakest(variant: Scenario, now: Measure) -> Iterator[Changes | None]:
         place = now.facts["place"]

@@ -50,6 +50,11 @@ class Claim:
     """Which assumptions it is tried under. Most claims name their policies themselves."""
     remedies: Callable[[Scenario, Measure], Iterable[Changes | None]] = lambda _fight, _measure: ()
     """What might mend it, the mildest first."""
+    is_about_the_rules: bool = True
+    """If not, it speaks of one fight alone, and is tried on no other."""
+
+    def may_be_near(self, measure: Measure | None) -> bool:
+        return bool(measure and self.near and self.near.verdict(measure.size) != "no")
 
     def verdict(self, measure: Measure | None) -> Verdict:
         if measure is None:
