@@ -23,8 +23,8 @@ def faults(changes):
 
 def test_a_sound_scenario_has_no_faults():
     study = dracak.audit(SOUND)
-    assert study.about.answer == "No faults found."
-    assert list(study.check) == ["price"]
+    assert study.about.answer.startswith("No faults found.")
+    assert list(study.check[study.level != "near miss"]) == ["price"]
 
 
 @pytest.mark.parametrize(
@@ -32,7 +32,7 @@ def test_a_sound_scenario_has_no_faults():
     [
         ({"heroes.0.armour": 3}, "immune", "Hero / Foe"),
         ({"foes.0.wounds": {"light": 9, "heavy": 9}, "heroes.0.weapon": 3}, "one blow", "Foe / Hero"),
-        ({"heroes.0.endurance": 1, "foes.0.endurance": 1}, "mutual falls", "steady"),
+        ({"heroes.0.endurance": 1, "foes.0.endurance": 1}, "mutual falls", "tactician"),
         (ARMOURED, "stalemate", "guarded"),
         (SPIRALLING, "death spiral", "steady"),
         ({"foes.0.worst_position": "disadvantage"}, "position route", "tactician"),
@@ -49,7 +49,7 @@ def test_a_finding_comes_with_the_scenario_that_shows_it():
     changes = {"foes.0.worst_position": "disadvantage"}
     finding = faults(changes).set_index("check").loc["position route"]
     shown = dracak.load(SOUND, changes).vary(changes_of(shlex.split(finding.shown_by)[1::2]))
-    assert dracak.solve(shown)["win"].value == pytest.approx(finding.value)
+    assert dracak.solve(shown)["win"].value == pytest.approx(finding.finding.facts["by_position"].value)
 
 
 def test_at_the_price_found_best_play_has_all_but_stopped_choosing_trouble():

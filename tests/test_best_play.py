@@ -85,7 +85,7 @@ def test_too_large_a_fight_is_refused_and_studies_stand_in():
     with pytest.raises(dracak.TooLargeError, match="simulate"):
         dracak.simulate(BENCH / "party.toml", 10, policy="optimal")
     study = dracak.compare(BENCH / "party.toml", policies=["optimal", "cautious"], fights=3000, seed=1)
-    assert "best named" in study.policy[0]
+    assert "best named" in study.set_index("variant").policy["optimal"]
     assert any("best named policy stands in" in note for note in study.about.notes)
 
 

@@ -71,7 +71,12 @@ def test_an_interrupted_study_resumes_with_the_seed_that_it_drew(cache_folder, m
     journal.write_text(journal.read_text() + '\n[1, "cut sho')
 
     ran, run_trial = [], runner.run_trial
-    monkeypatch.setattr(runner, "run_trial", lambda *arguments: ran.append(1) or run_trial(*arguments))
+
+    def counted(method, dice_of, scenario):
+        ran.extend([scenario] if dice_of is None else [])
+        return run_trial(method, dice_of, scenario)
+
+    monkeypatch.setattr(runner, "run_trial", counted)
     resumed = dracak.sweep(DUEL, GRID, **options)
     assert len(ran) == 108 - 40
     assert not list(cache_folder.iterdir())

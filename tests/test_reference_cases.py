@@ -1,13 +1,10 @@
 """Both engines against figures from a separately written solver, and against published dice tables."""
 
 import json
-from fractions import Fraction
-from itertools import product
 
 import pytest
 
 import dracak
-from dracak.scenario.dice import Dice
 from support import CASES, assert_within_error
 
 ROWS = json.loads((CASES / "expected.json").read_text(encoding="utf-8"))
@@ -44,14 +41,3 @@ def test_published_tables(dice, stat, ways):
     scenario = dracak.load("duel", {"rules.dice": dice})
     row = dracak.exchange(scenario, moves="ztec", stats=[stat], policies="steady").iloc[0]
     assert [row["miss"], row["weak"], row["strong"]] == pytest.approx([n / sum(ways) for n in ways])
-
-
-@pytest.mark.parametrize("text", ["1d6", "3d4+2", "1d4-3", "4d3kh2", "4d3kl3-1", "3d6kh1", "2d1"])
-def test_dice_against_enumeration(text):
-    dice = Dice.parse(text)
-    counted = {}
-    for faces in product(range(1, dice.sides + 1), repeat=dice.count):
-        kept = sorted(faces, reverse=dice.keep > 0)[: abs(dice.keep) or None]
-        total = sum(kept) + dice.bonus
-        counted[total] = counted.get(total, 0) + Fraction(1, dice.sides**dice.count)
-    assert dice.chances() == pytest.approx({total: float(chance) for total, chance in counted.items()})

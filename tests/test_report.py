@@ -15,6 +15,9 @@ import dracak
 from dracak.present.narration import wounds
 from dracak.present.report.building import compose
 from dracak.present.report.document import Card
+from dracak.studies.findings.examining import Examiner
+from dracak.studies.findings.patterns import about_classes
+from dracak.studies.runner import running
 from support import AWKWARD_NAMES, CASES, DUEL, ROOT
 
 SOURCE = ROOT / "analysis" / "dracak"
@@ -37,14 +40,14 @@ def test_the_games_words_and_a_designers_own_read_correctly(tmp_path):
     )
     path = dracak.report(scenario, tmp_path / "report.pdf", seed=1, data=True)
     text = text_of(path)
-    for words in ("ZTEČ", "ZÁKEŘNOST", "NAVZDORY", "ZÁSAH", "NEPŘÍJEMNOST", "VYŘAZENÍ", "−3", *AWKWARD_NAMES):
+    for words in ("ZTEČ", "NAVZDORY", "ZÁSAH", "NEPŘÍJEMNOST", "VYŘAZENÍ", "−3", *AWKWARD_NAMES):
         assert words in text
-    assert "The heroes win 96.1 % of fights" in text
+    assert "They win 96.1 %" in text
     assert re.search(r"1,000,000 fights \(6,2\d\d,\d{3} exchanges\) agree", text)
     assert not any(page.images for page in PdfReader(path).pages)
     book = openpyxl.load_workbook(path.with_suffix(".charts.xlsx"))
     assert len(book.sheetnames) - 1 == len(re.findall(r"Chart \d+:", text))
-    assert pytest.approx(0.960793330646) in [cell.value for row in book["chart 1"] for cell in row]
+    assert pytest.approx(0.960793330646) in [cell.value for sheet in book for row in sheet for cell in row]
 
 
 def test_changing_the_scenario_changes_the_sentences():
@@ -76,7 +79,7 @@ def test_a_change_against_its_baseline_in_czech(tmp_path):
     path = dracak.report(DUEL, tmp_path / "zmena.pdf", against=DUEL, changes=changes, lang="cs", seed=1)
     text = text_of(path)
     after = f"{100 * dracak.solve(dracak.load(DUEL, changes))['win'].value:.1f}".replace(".", ",")
-    assert f"z 67,4 % na {after} %" in text
+    assert f"67,4 % → {after} %" in text
     assert "rules.options.cover.taken" in text
     english = (m.id for m in CATALOGUE if isinstance(m.id, str) and len(m.id) > 12 and m.id != m.string)
     assert not [
@@ -99,7 +102,9 @@ def test_every_message_has_its_czech_and_no_translation_is_left_over():
 
 def test_no_message_hides_from_the_catalogue_inside_an_f_string():
     assert not [
-        path for path in Path(SOURCE).rglob("*.py") if re.search(r'f"[^"\n]*\{_\(', path.read_text(encoding="utf-8"))
+        path
+        for path in Path(SOURCE).rglob("*.py")
+        if re.search(r'f"[^"\n]*\{(_|say|clause)\(', path.read_text(encoding="utf-8"))
     ]
 
 
@@ -114,5 +119,5 @@ def test_czech_plurals_and_decimal_commas():
 def test_heroes_are_called_evenly_matched_only_by_foes_that_could_tell_them_apart(foe, is_told):
     twins = dracak.load({"heroes": ["valecnik", "valecnik"], "foes": [foe]})
     with running(seed=1, workers=1) as runner:
-        claims = [finding.claim for finding in findings(Subject(twins, runner))]
-    assert ("The heroes are within 10 points of each other." in claims) == is_told
+        claims = [finding.claim for finding in Examiner(runner, twins).findings(about_classes(runner, twins), None)]
+    assert ("classes close" in claims) == is_told

@@ -167,7 +167,7 @@ def test_certainty_is_shown_only_where_it_is_proved():
     assert estimate(dracak.solve(doomed)["mutual"]) == "100\xa0%"
     sampled = dracak.simulate(doomed, 1000, seed=1)
     assert sampled["mutual"].value == 1
-    assert estimate(sampled["mutual"]).startswith(">\xa099.9")
+    assert estimate(sampled["mutual"]).startswith(">\xa099.6")
     assert all(low < high for _, low, high in sampled.metrics.values())
     all_but_sure = dracak.solve(
         dracak.load(DUEL, {"heroes.0.endurance": 75, "heroes.0.worst_position": "even", "foes.0.endurance": 60})

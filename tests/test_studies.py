@@ -99,7 +99,7 @@ def test_tune_finds_a_planted_value():
 def test_tune_prefers_the_smallest_change_and_says_when_nothing_will_do():
     assert dracak.tune(DUEL, "win>=80%", {"heroes.0.stats.SIL": "-2..6"}).iloc[0]["heroes.0.stats.SIL"] == 2
     hopeless = dracak.tune(DUEL, ["win=0.8", "exchanges>=30"])
-    assert hopeless.about.answer.startswith("Nothing among")
+    assert hopeless.about.answer.startswith("Under guarded, nothing among")
     assert set(hopeless.meets) == {"no"}
     assert "80%" in refusal(dracak.tune, DUEL, "win=80")
 
@@ -113,7 +113,7 @@ def test_balance_undoes_a_planted_handicap():
     assert list(study.bonuses) == ["none", "attack +2"]
     assert study.set[1] == "stats.SIL=2"
     apart = dracak.balance(heroes=[fair, weak], foes=["orc"], within=0.001, bonuses={"attack": [1]}, only="Slabý")
-    assert apart.about.answer.startswith("No bonuses")
+    assert apart.about.answer.startswith("Under guarded, no bonuses")
 
 
 def test_matrix_cells_are_the_fights_that_they_name():
@@ -134,10 +134,13 @@ def test_robustness_ranks_assumptions_and_bounds_the_gm():
 
 
 def test_robustness_tells_a_safe_conclusion_from_a_fragile_one():
-    assert "holds under every assumption" in dracak.robustness(DUEL, change={"heroes.0.stats.SIL": 2}).about.answer
+    assert (
+        "holds under 11 of 11 other assumptions"
+        in dracak.robustness(DUEL, change={"heroes.0.stats.SIL": 2}).about.answer
+    )
     fragile = dracak.robustness(DUEL, target="win>=0.6")
     assert fragile.set_index("setting").holds["steady"] == "no"
-    assert "depends on: policy" in fragile.about.answer
+    assert "It fails, or is too small to matter, with: policy (steady" in fragile.about.answer
     assert "opponents" in set(dracak.robustness(CASES / "ogre.toml").assumption)
 
 

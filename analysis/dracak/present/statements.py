@@ -130,6 +130,7 @@ _ROBUSTNESS = {
         "Beyond the assumptions, a GM who picks every move against the heroes, or for them, "
         "takes the chance to win to {low} or {high} under {low.policy}."
     ),
+    "same for any gm": N_("Whatever the GM picks, the chance to win is {win} under {win.policy}."),
     "one at a time": N_("One assumption is changed at a time."),
     "no bounds": N_("Too large for the cruel and kind bounds; only the GM profiles are shown."),
     "unmatched": N_("In only one of the two scenarios, and so not compared: {names}."),

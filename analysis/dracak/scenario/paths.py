@@ -67,7 +67,7 @@ def undoes(later: Keys, earlier: Keys) -> bool:
 
 def _names(entries: Any) -> list[str]:
     listed = entries if isinstance(entries, list | tuple) else ()
-    return [str(entry.get("name", "")) if isinstance(entry, Mapping) else "" for entry in listed]
+    return [str(entry.get("name", entry.get("title", ""))) if isinstance(entry, Mapping) else "" for entry in listed]
 
 
 def _named(entries: Any, parts: list[str]) -> tuple[list[int], int]:

@@ -17,6 +17,10 @@ class _Pinned:
     heroes: list[str]
     foes: list[str]
 
+    def __str__(self) -> str:
+        """So that a path still finds an encounter by its title."""
+        return str(self.title)
+
 
 def pin(data: dict[str, Any]) -> None:
     for scene in _scenes(data):

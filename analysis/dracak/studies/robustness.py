@@ -192,5 +192,6 @@ def strongest_assumption(finding: Finding) -> list[Statement]:
     found = [stated(what, assumption=name, swing=swing) if swing.low > 0 else stated("no strong assumption")]
     if bounds := _of(finding, GM_BOUNDS):
         low, high = bounds
-        found.append(stated("gm bounds", low=low, high=high))
+        alike = abs(high.value - low.value) < ROUNDING
+        found.append(stated("same for any gm", win=low) if alike else stated("gm bounds", low=low, high=high))
     return found

@@ -1,6 +1,6 @@
 """The last section: what the numbers rest on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from importlib.metadata import version
 
 from dracak.engine.answers import DEFAULT_FIGHTS, simulate
@@ -29,11 +29,19 @@ def basis(subject: Subject, command: Callable[[], str]) -> Section:
     caption = say("The range of {metric} when one assumption is changed at a time.", metric=subject.metric)
     if not subject.at_best:
         caption += " " + _("The fight is too large for a report to bound it for any GM.")
-    blocks = [Chart(caption, study.chart, study), *small_print(subject, command)]
+    blocks = [Chart(caption, study.chart, study), *small_print(subject, command, _hard_moves(subject))]
     return Section(_("What do the numbers rest on?"), all_worded(study.about.conclusions), blocks, subject.scope)
 
 
-def small_print(subject: Subject, command: Callable[[], str]) -> list[Block]:
+def _hard_moves(subject: Subject) -> list[str]:
+    moves = subject.results[subject.own].gm_moves
+    return [
+        say("In this fight under {policy}, {hard} of GM moves are hard.", policy=subject.own, hard=share)
+        for share in figures_in(moves[moves.move == "hard"])
+    ]
+
+
+def small_print(subject: Subject, command: Callable[[], str], worked_out: Sequence[str] = ()) -> list[Block]:
     left_out = [
         _("The story: what a fight or a NEPŘÍJEMNOST means beyond harm, position and an objective."),
         _("Class moves, spells and potions, unless they are written as house rules."),
@@ -46,14 +54,9 @@ def small_print(subject: Subject, command: Callable[[], str]) -> list[Block]:
         seed=subject.runner.seed,
         **Versions()._asdict(),
     )
-    moves = subject.results[subject.own].gm_moves
-    hard = [
-        say("In this fight under {policy}, {hard} of GM moves are hard.", policy=subject.own, hard=share)
-        for share in figures_in(moves[moves.move == "hard"])
-    ]
     horizons = [worded(each) for each in methods_of(subject.runner.handed_out) if each.what in _ABOUT_HORIZONS]
     return [
-        Points(_("Assumed"), [*assumptions(subject.scenario), *hard]),
+        Points(_("Assumed"), [*assumptions(subject.scenario), *worked_out]),
         Points(_("Not modelled"), left_out),
         *([" ".join(horizons)] if horizons else []),
         _cross_check(subject),

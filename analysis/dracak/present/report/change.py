@@ -47,7 +47,8 @@ def change_report(after: Subject, before: Scenario, command: Callable[[], str]) 
     answer = _where(lead, names_fights) + all_worded(
         each for each in study.about.conclusions if each.what != "not tested"
     )
-    blocks = [Chart(caption, study.chart, study), *small_print(after, command)]
+    blocks: list[Block] = [Chart(caption, study.chart, study), _("What follows is for the scenario after the change.")]
+    blocks += small_print(after, command)
     return [*filter(None, sections), Section(_("What do the numbers rest on?"), answer, blocks)]
 
 

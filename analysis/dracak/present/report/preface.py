@@ -93,9 +93,9 @@ def how_to_read(fights: int) -> list[Block]:
     }
     rows = [[name if policy(name) == name else f"{policy(name)} ({name})", way] for name, way in ways.items()]
     reading = _(
-        "A figure on its own is exact. One followed by a range in brackets is simulated, as a rule from {fights} fights, "
-        "and the range is its 95 % interval; charts draw it as a whisker or a band. One marked ≥ or ≤ is only a "
-        "bound, from a run that was cut off. Points are percentage points.",
+        "A figure on its own is exact. One followed by a range in brackets is simulated, as a rule from {fights} "
+        "fights, and the range is its 95 % interval; charts draw it as a whisker or a band. One marked ≥ or ≤ is only "
+        "a bound, from a run that was cut off. Points are percentage points.",
         fights=number(fights, 0),
     )
     return [
