@@ -4,7 +4,7 @@ from copy import deepcopy
 from itertools import product
 
 import dracak
-from dracak.engine.menus import menu_for
+from dracak.engine.tables.menus import menu_for
 from peers import exact_icepool
 from timing import Goal, duration, timed, written
 

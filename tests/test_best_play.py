@@ -3,7 +3,7 @@
 import pytest
 
 import dracak
-from dracak.engine import best_play
+from dracak.engine.exact import best_play
 from support import BENCH, CASES, DUEL, assert_within_error, refusal
 
 STALEMATE = dracak.load(CASES / "stalemate.toml", {"max_exchanges": 1000})

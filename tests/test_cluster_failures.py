@@ -64,7 +64,10 @@ def client():
 @pytest.mark.parametrize("checked_first", [True, False], ids=["at the start", "having joined later"])
 @pytest.mark.parametrize(
     ("constant", "words"),
-    [("dracak.rules.RULES_VERSION", "rules version"), ("dracak.engine.blocks.SAMPLER_VERSION", "sampler version")],
+    [
+        ("dracak.rules.RULES_VERSION", "rules version"),
+        ("dracak.engine.sampling.blocks.SAMPLER_VERSION", "sampler version"),
+    ],
 )
 def test_workers_with_other_rules_or_samplers_are_refused(client, monkeypatch, constant, words, checked_first):
     monkeypatch.setattr(constant, 99)

@@ -164,7 +164,7 @@ def test_workers_go_with_their_parent(ending):
     script = f"""
 import os, time
 from contextlib import ExitStack
-from dracak.engine import workers
+from dracak.engine.sampling import workers
 workers._ALONE_SECONDS = workers._WORTH_SECONDS = 0
 with ExitStack() as stack:
     for process in workers.Workers(2, stack).in_order(lambda _: time.sleep(0.02) or os.getpid(), range(10**6)):

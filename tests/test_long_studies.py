@@ -8,7 +8,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 import dracak
-from dracak.engine import workers
+from dracak.engine.sampling import workers
 from dracak.studies import runner
 from support import CASES, DUEL, run
 

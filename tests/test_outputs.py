@@ -13,8 +13,8 @@ import pytest
 import dracak
 from dracak import limits
 from dracak.cli import fights
-from dracak.engine import answers
 from dracak.outputs import check_target, write_whole
+from dracak.results import answers
 from support import COMMAND, DUEL, refusal, run
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files")
@@ -47,7 +47,7 @@ def test_the_place_is_really_tried_and_left_as_it_was(tmp_path):
 
 
 def test_a_failed_save_loses_neither_the_answer_nor_the_other_files(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr("dracak.engine.saving.save_result", lambda _result, path: write_whole(tmp_path, b""))
+    monkeypatch.setattr("dracak.results.saving.save_result", lambda _result, path: write_whole(tmp_path, b""))
     outputs = [str(tmp_path / name) for name in ("result.json", "result.xlsx")]
     assert "folder" in refusal(fights.solve, str(DUEL), outputs=outputs)
     assert "67.4" in capsys.readouterr().out

@@ -5,15 +5,17 @@ import pytest
 from hypothesis import given, settings
 
 import dracak
-from dracak.engine import blocks, graph, keys
-from dracak.engine.alias import Alias
-from dracak.engine.kernels import DirectKernel
-from dracak.engine.pairing import PairKernel
-from dracak.engine.runs import Run
-from dracak.engine.samplers import fight_sampler, upgrade_for
-from dracak.engine.stepping import SteppingSampler
-from dracak.engine.totals import Totals
-from dracak.engine.windows import Window
+from dracak.engine.encoding import keys
+from dracak.engine.exact import graph
+from dracak.engine.sampling import blocks
+from dracak.engine.sampling.alias import Alias
+from dracak.engine.sampling.kernels import DirectKernel
+from dracak.engine.sampling.pairing import PairKernel
+from dracak.engine.sampling.runs import Run
+from dracak.engine.sampling.samplers import fight_sampler, upgrade_for
+from dracak.engine.sampling.stepping import SteppingSampler
+from dracak.engine.sampling.totals import Totals
+from dracak.engine.sampling.windows import Window
 from dracak.rules.cast import Cast
 from random_scenarios import scenarios
 from support import BENCH, CASES, DUEL, assert_within_error
@@ -171,7 +173,7 @@ def test_the_window_follows_the_optional_rules(changes):
 
 
 def test_campaigns_of_fights_too_large_to_tabulate(monkeypatch):
-    monkeypatch.setattr("dracak.engine.samplers._whole_table_budget", lambda _casts: None)
+    monkeypatch.setattr("dracak.engine.sampling.samplers._whole_table_budget", lambda _casts: None)
     caster = {"heroes": ["kouzelnik"], "heroes.0.armour": 1, "campaign.mag": 1, "rules.first_aid": True}
     for scenario in (dracak.load("expedition", caster | {"policy": "random"}), CASES / "ogre.toml"):
         exact = dracak.solve(dracak.load(scenario, {"campaign.max_fights": 4}))

@@ -8,7 +8,7 @@ from contextlib import ExitStack
 import pytest
 
 import dracak
-from dracak.engine import workers
+from dracak.engine.sampling import workers
 from dracak.present.figures import estimate, percent
 from support import BENCH, CASES, DUEL, ROOT, assert_within_error, refusal
 

@@ -12,7 +12,7 @@ from dracak.cli.options import Encounter, File, Json, Lang, Policy, Seed, Set, W
 from dracak.errors import InputError
 
 if TYPE_CHECKING:
-    from dracak.engine.results import Result
+    from dracak.results.result import Result
     from dracak.scenario.model import Scenario
 
 Tables = Annotated[
@@ -32,9 +32,9 @@ Saved = Annotated[
 
 
 def _check(outputs: list[str] | None, tables: list[str] | None, lang: str) -> None:
-    from dracak.engine.sources import TABLES
     from dracak.outputs import RESULT_ENDINGS, check_target
     from dracak.present.language import LANGUAGES
+    from dracak.results.sources import TABLES
     from dracak.scenario.fields import chosen
 
     chosen("language", lang, LANGUAGES)
@@ -46,7 +46,7 @@ def _check(outputs: list[str] | None, tables: list[str] | None, lang: str) -> No
 
 def _check_tables(tables: list[str] | None, engine: str, scenario: "Scenario") -> None:
     """Refuses a table that this run will not have."""
-    from dracak.engine.sources import Sampled, Solved
+    from dracak.results.sources import Sampled, Solved
     from dracak.scenario.fields import chosen
 
     own = Sampled.names if engine == "simulate" else Solved.names
@@ -127,8 +127,8 @@ def simulate(
 ) -> None:
     """Play the fight many times and sum up how it goes."""
     from dracak.cli.console import progress_bar, scenario_of, tell
-    from dracak.engine import answers
     from dracak.outputs import TABLE_ENDINGS, check_target
+    from dracak.results import answers
     from dracak.scenario.fields import argument
 
     scenario = scenario_of(file, changes)
@@ -162,7 +162,7 @@ def solve(
 ) -> None:
     """Work out the exact odds of a duel or a small party."""
     from dracak.cli.console import scenario_of
-    from dracak.engine import answers
+    from dracak.results import answers
 
     scenario = scenario_of(file, changes)
     _check(outputs, tables, lang)
@@ -182,7 +182,7 @@ def replay(
 ) -> None:
     """Tell one fight of a run. Give the same --policy and --set as the run had."""
     from dracak.cli.console import scenario_of
-    from dracak.engine import answers
+    from dracak.results import answers
 
     told = answers.replay(scenario_of(file, changes), seed=seed, fight=fight, policy=policy)
     print(json.dumps(told.to_dict()) if as_json else told.tell(lang))
@@ -197,7 +197,7 @@ def show_saved(
     as_json: Json = False,
 ) -> None:
     """Open a saved result."""
-    from dracak.engine.saving import open_result
+    from dracak.results.saving import open_result
 
     _check(outputs, tables, lang)
     for output in outputs or ():

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from dracak.engine.replays import Exchange, Replay, Standing
 from dracak.present.language import _, current, language, ngettext
 from dracak.present.terms import term
+from dracak.results.replays import Exchange, Replay, Standing
 from dracak.rules.events import Beat
 from dracak.scenario.fights import named_scenes
 from dracak.scenario.words import POSITIONS

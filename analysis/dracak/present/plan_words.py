@@ -4,11 +4,11 @@ from typing import Any
 
 import pandas as pd
 
-from dracak.engine.plans import SITUATION
 from dracak.present.figures import short
 from dracak.present.language import _
 from dracak.present.narration import wounds
 from dracak.present.terms import term
+from dracak.results.plans import SITUATION
 
 
 def plan_in_words(plan: pd.DataFrame) -> pd.DataFrame:

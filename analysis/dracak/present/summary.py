@@ -7,13 +7,13 @@ from rich.text import Text
 
 from dracak.engine.estimates import Estimate
 from dracak.engine.metrics import CHANCES, CampaignResult, Metrics
-from dracak.engine.results import Result
 from dracak.present import figures
 from dracak.present.assumed import assumptions
 from dracak.present.inert import inert_words
 from dracak.present.language import _, ngettext
 from dracak.present.terminal import as_html, as_text, aside, heading, table
 from dracak.present.terms import policy, term
+from dracak.results.result import Result
 from dracak.scenario.fights import named_scenes, title_of
 
 _MOST_ROWS = 60

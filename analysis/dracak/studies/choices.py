@@ -5,9 +5,9 @@ from dataclasses import replace
 from math import ceil
 from typing import Any, Unpack
 
-from dracak.engine.graph import Budget, Graph
-from dracak.engine.questions import offers
+from dracak.engine.exact.graph import Budget, Graph
 from dracak.errors import TooLargeError
+from dracak.results.questions import offers
 from dracak.rules.cast import Cast
 from dracak.scenario.fights import fights_of
 from dracak.scenario.loading import Source, load

@@ -8,7 +8,7 @@ from importlib.metadata import version
 from pkgutil import resolve_name
 from typing import Any
 
-from dracak.engine.workers import Answer, Item, run_batch
+from dracak.engine.sampling.workers import Answer, Item, run_batch
 from dracak.errors import InputError
 
 Client = Any
@@ -21,7 +21,7 @@ _RESUME = "run the same study again, and it resumes where it stopped"
 _VERSIONS: dict[str, tuple[Callable[[str], object], str]] = {
     "dracak": (version, "dracak"),
     "rules version": (resolve_name, "dracak.rules:RULES_VERSION"),
-    "sampler version": (resolve_name, "dracak.engine.blocks:SAMPLER_VERSION"),
+    "sampler version": (resolve_name, "dracak.engine.sampling.blocks:SAMPLER_VERSION"),
 }
 
 

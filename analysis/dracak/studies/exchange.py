@@ -5,8 +5,8 @@ from itertools import product
 from typing import Any
 
 from dracak import limits
-from dracak.engine.questions import Turnout, first_exchange
 from dracak.errors import InputError
+from dracak.results.questions import Turnout, first_exchange
 from dracak.rules.events import MOVES
 from dracak.rules.tactics import plays_best
 from dracak.scenario.combatants import Hero

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from dracak.engine.questions import Turnout, first_exchange
+from dracak.results.questions import Turnout, first_exchange
 from dracak.scenario.combatants import Foe, Hero
 from dracak.scenario.model import Scenario
 from dracak.studies.exchange import plain_attack

@@ -4,15 +4,15 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 from typing import Literal, NamedTuple
 
 from dracak import limits
-from dracak.engine.answers import simulate, simulate_campaign, solve
-from dracak.engine.exact import solve_campaign
-from dracak.engine.graph import FULL_BUDGET, Budget
+from dracak.engine.exact.chain import solve_campaign
+from dracak.engine.exact.graph import FULL_BUDGET, Budget
 from dracak.engine.metrics import AT_LEAST_FROM, CampaignResult
-from dracak.engine.questions import share_cut_short
-from dracak.engine.results import Result
-from dracak.engine.runs import Run
-from dracak.engine.samplers import conceivable_states
+from dracak.engine.sampling.runs import Run
+from dracak.engine.sampling.samplers import conceivable_states
 from dracak.errors import TooLargeError
+from dracak.results.answers import simulate, simulate_campaign, solve
+from dracak.results.questions import share_cut_short
+from dracak.results.result import Result
 from dracak.rules.cast import Cast
 from dracak.rules.tactics import needs_plan
 from dracak.scenario.fights import fights_of

@@ -9,7 +9,7 @@ from importlib.metadata import version
 from platformdirs import user_cache_path
 
 from dracak.engine.estimates import Estimate
-from dracak.engine.results import Versions
+from dracak.results.result import Versions
 from dracak.studies.trials import Outcome
 
 _WORTH_KEEPING_SECONDS = 0.5

@@ -5,7 +5,7 @@ from typing import Unpack
 
 import pandas as pd
 
-from dracak.engine.answers import solve
+from dracak.results.answers import solve
 from dracak.scenario.loading import Source, load
 from dracak.scenario.policy import NAMED_POLICIES
 from dracak.studies.choices import aim_remarks

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from dracak.engine.answers import simulate
+from dracak.results.answers import simulate
 from dracak.scenario.model import Scenario
 from dracak.studies.edits import most_toughening, toughened
 from dracak.studies.figure import Figure, highest

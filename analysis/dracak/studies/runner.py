@@ -8,12 +8,12 @@ from math import inf
 from typing import Any, TypedDict, TypeVar, Unpack
 
 from dracak import limits
-from dracak.engine.answers import Progress, seed_or_new
 from dracak.engine.estimates import Estimate
 from dracak.engine.metrics import CampaignResult
-from dracak.engine.results import Result
-from dracak.engine.workers import Workers
+from dracak.engine.sampling.workers import Workers
 from dracak.errors import InputError
+from dracak.results.answers import Progress, seed_or_new
+from dracak.results.result import Result
 from dracak.scenario.fields import argument, chosen
 from dracak.scenario.fights import fights_of
 from dracak.scenario.model import Scenario

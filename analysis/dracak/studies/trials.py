@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from dracak.engine.estimates import Estimate
 from dracak.engine.metrics import CHANCES
-from dracak.engine.questions import aim_attained
 from dracak.errors import TooLargeError
+from dracak.results.questions import aim_attained
 from dracak.rules.tactics import plays_best
 from dracak.scenario.fights import title_of
 from dracak.scenario.model import Scenario

@@ -10,13 +10,13 @@ from dracak.arrays import Floats
 from dracak.engine import estimates
 from dracak.engine.estimates import Estimate
 from dracak.engine.metrics import CampaignResult
-from dracak.engine.results import Result
 from dracak.errors import InputError
 from dracak.present import figures
 from dracak.present.charts import marks
 from dracak.present.charts.style import drawing, scale
 from dracak.present.language import _, listed
 from dracak.present.terms import policy, term
+from dracak.results.result import Result
 from dracak.scenario.words import POSITIONS
 
 Results = Result | Mapping[str, Result]

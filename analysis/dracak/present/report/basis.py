@@ -3,8 +3,6 @@
 from collections.abc import Callable, Sequence
 from importlib.metadata import version
 
-from dracak.engine.answers import DEFAULT_FIGHTS, simulate
-from dracak.engine.results import Versions
 from dracak.present.assumed import assumptions
 from dracak.present.figures import estimate, number
 from dracak.present.language import _
@@ -14,6 +12,8 @@ from dracak.present.sentences import say
 from dracak.present.statements import all_worded, worded
 from dracak.present.study_parts import figures_in
 from dracak.present.terms import term
+from dracak.results.answers import DEFAULT_FIGHTS, simulate
+from dracak.results.result import Versions
 from dracak.studies.robustness import robustness
 from dracak.studies.study import methods_of
 

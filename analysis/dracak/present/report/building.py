@@ -8,7 +8,6 @@ from typing import Any, Unpack
 
 import pandas as pd
 
-from dracak.engine.answers import Progress
 from dracak.errors import InputError
 from dracak.outputs import PathLike, check_target, write_whole
 from dracak.present.exports import xlsx_bytes
@@ -20,6 +19,7 @@ from dracak.present.report.document import Document, Part, Section, typeset
 from dracak.present.report.preface import how_to_read, who_fights
 from dracak.present.report.subject import Subject
 from dracak.present.report.verdict import verdict
+from dracak.results.answers import Progress
 from dracak.scenario.fights import title_of
 from dracak.scenario.loading import Source, load
 from dracak.scenario.model import Scenario

@@ -4,7 +4,6 @@ from functools import partial
 from itertools import zip_longest
 from typing import Any
 
-from dracak.engine.answers import simulate
 from dracak.present.charts.figures import by_policy, curves
 from dracak.present.figures import cell, figure_of, told
 from dracak.present.language import _
@@ -13,6 +12,7 @@ from dracak.present.report.subject import Subject
 from dracak.present.sentences import clause, say
 from dracak.present.study_parts import figures_in
 from dracak.present.terms import policy, term
+from dracak.results.answers import simulate
 from dracak.scenario.words import POSITIONS
 from dracak.studies.edits import toughened
 from dracak.studies.effects import matters

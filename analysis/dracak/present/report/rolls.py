@@ -3,13 +3,13 @@
 from typing import NamedTuple
 
 from dracak import limits
-from dracak.engine.questions import first_exchange
 from dracak.present.figures import number, percent
 from dracak.present.language import _, listed
 from dracak.present.report.document import Block, Chart, Listing, Section
 from dracak.present.report.subject import Subject
 from dracak.present.sentences import say
 from dracak.present.terms import policy, term
+from dracak.results.questions import first_exchange
 from dracak.rules.events import MOVES
 from dracak.scenario.combatants import Hero
 from dracak.scenario.fights import numbered

@@ -7,8 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from dracak.engine.results import Result
 from dracak.present.language import _
+from dracak.results.result import Result
 from dracak.scenario.fights import first_fight_of
 from dracak.scenario.model import Scenario
 from dracak.scenario.policy import LISTED_POLICIES

@@ -4,7 +4,7 @@ from functools import partial
 
 import pandas as pd
 
-from dracak.engine.graph import Budget
+from dracak.engine.exact.graph import Budget
 from dracak.present import charts
 from dracak.present.charts.figures import curves
 from dracak.present.findings import evidence_words

@@ -6,7 +6,7 @@ from functools import partial
 from math import inf
 
 from dracak import limits
-from dracak.engine.questions import offers
+from dracak.results.questions import offers
 from dracak.scenario.model import Scenario
 from dracak.studies.choices import NEXT_TO_NOTHING, deterrent_price, loss, without
 from dracak.studies.edits import Changes

@@ -1,0 +1,1 @@
+"""Exact odds: the graph of states, its chain, campaigns and best play."""

@@ -1,0 +1,120 @@
+"""A graph with every choice settled: the chance of each transition."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from dracak.arrays import Array, Bools, Floats, Ints, offsets
+from dracak.engine.exact.graph import Graph
+from dracak.engine.tables.menus import Menu
+from dracak.rules.events import TALLIES, Chooser
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+_GROUP_CELLS = 1 << 19
+
+
+class Group:
+    """Turns that share a table row, and what is picked at each open fork in each of them."""
+
+    def __init__(self, graph: Graph, row: int, turns: Ints) -> None:
+        self._graph, tables = graph, graph.tables
+        self.row, self.turns = row, turns
+        self.menu: Menu = tables.row(row).menu
+        self.outcomes = slice(*tables.first_outcome.all[row : row + 2].tolist())
+        self.event: Ints = tables.event.all[self.outcomes] - tables.first_event.all[row]
+        self.share: Floats = tables.share.all[self.outcomes]
+        self.branch: Ints = graph.branch_of.all[self.outcomes]
+        self.branches = np.arange(self.branch.max() + 1)
+        self.picks: list[Array] = [
+            np.zeros((len(layer.nodes) * (layer.chooser != Chooser.CHANCE), len(turns)), np.uint8)
+            for layer in (self.menu.layers if self.menu.is_open else ())
+        ]
+
+    def leads_to(self) -> Floats:
+        """The chance of each branch (columns), given each event (rows)."""
+        shape = (len(self.menu.events), len(self.branches))
+        return np.bincount(self.event * shape[1] + self.branch, self.share, shape[0] * shape[1]).reshape(shape)  # type: ignore[return-value]
+
+    @cached_property
+    def tallies(self) -> Floats:
+        """The mean of each tally (columns), given each event (rows)."""
+        weighted = self._graph.tables.tallies.all[:, self.outcomes] * self.share
+        return np.add.reduceat(weighted.T, np.searchsorted(self.event, np.arange(len(self.menu.events))))
+
+    def event_chances(self) -> Floats:
+        """Turns by events; a single row if it is the same for every turn."""
+        if not self.menu.is_open:
+            return self.menu.chances[None]
+        reach = np.zeros((self.menu.nodes, len(self.turns)))
+        reach[-1] = 1
+        for layer, picks in zip(self.menu.layers[::-1], self.picks[::-1], strict=True):
+            real = layer.weights > 0
+            if layer.chooser == Chooser.CHANCE:
+                onward = layer.weights[:, :, None]
+            else:
+                onward = picks[:, None] == np.arange(real.shape[1])[:, None]
+            reach[layer.branches[real]] = (reach[layer.nodes][:, None] * onward)[real]
+        return reach[: len(self.menu.events)].T
+
+
+class Edges(NamedTuple):
+    """Outcomes of turns, each with its chance given the turn's state."""
+
+    turn: Ints
+    outcome: Ints
+    chance: Floats
+    successor: Array
+
+
+class Odds:
+    """Until best play changes them, every open fork takes its first branch and a foe picks at random."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+        self.state, _, _, rows = graph.turns
+        turns_in_state = np.bincount(self.state, minlength=len(graph))
+        self.first_turn = offsets(turns_in_state)
+        self.turn_chance: Floats = 1 / turns_in_state[self.state]
+        self.first_successor = offsets(graph.branch_counts(rows))
+        by_row = np.argsort(rows, kind="stable")
+        bounds = offsets(np.bincount(rows)).tolist()
+        self.groups = []
+        for row in range(1, len(bounds) - 1):
+            outcomes = int(graph.tables.first_outcome.all[row + 1] - graph.tables.first_outcome.all[row])
+            size = max(1, _GROUP_CELLS // outcomes)
+            turns = by_row[bounds[row] : bounds[row + 1]]
+            self.groups += [Group(graph, row, turns[at : at + size]) for at in range(0, len(turns), size)]
+
+    def successor_places(self, group: Group) -> Ints:
+        """Turns by branches: where the graph keeps each successor."""
+        return self.first_successor[group.turns, None] + group.branches
+
+    def chain(self) -> tuple["csr_array", Floats]:
+        """The transition matrix, and the mean of each tally (columns) in each state's exchange."""
+        from scipy.sparse import csr_array
+
+        graph = self.graph
+        chances = np.empty(len(graph.successors))
+        tallies = np.zeros((len(graph), len(TALLIES)))
+        for group in self.groups:
+            events, turn_chance = group.event_chances(), self.turn_chance[group.turns, None]
+            chances[self.successor_places(group)] = turn_chance * (events @ group.leads_to())
+            tallies[self.state[group.turns]] += turn_chance * (events @ group.tallies)
+        bounds = self.first_successor[self.first_turn].astype(np.int32)
+        return csr_array((chances, graph.successors.all, bounds), shape=(len(graph), len(graph))), tallies
+
+    def edges(self, states: Bools | None = None) -> Iterator[Edges]:
+        """Every outcome that can happen in the given states, a group at a time."""
+        for group in self.groups:
+            wanted = self.turn_chance[group.turns]
+            if states is not None:
+                wanted = wanted * states[self.state[group.turns]]
+            chances = wanted[:, None] * (group.event_chances()[:, group.event] * group.share)
+            turn, outcome = chances.nonzero()
+            turns = group.turns[turn]
+            successor = self.graph.successors.all[self.first_successor[turns] + group.branch[outcome]]
+            yield Edges(turns, outcome + group.outcomes.start, chances[turn, outcome], successor)

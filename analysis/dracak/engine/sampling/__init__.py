@@ -1,0 +1,1 @@
+"""Simulation: the samplers, the choice between them, blocks and workers."""

@@ -1,0 +1,1 @@
+"""What `simulate`, `solve` and `replay` return: estimates, tables, replays and saved files."""

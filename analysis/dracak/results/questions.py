@@ -1,0 +1,108 @@
+"""What studies ask of a solved fight besides its metrics, so that none of them works out a rule for itself."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from dracak.engine.exact.best_play import heroes_aim
+from dracak.engine.exact.graph import FULL_BUDGET, Graph
+from dracak.results.answers import solve
+from dracak.results.result import Result
+from dracak.results.sources import Solved
+from dracak.rules.cast import Cast
+from dracak.rules.events import MOVES, Event, Story
+from dracak.rules.state import OUT, Cue, Ending
+from dracak.scenario.model import Scenario
+
+
+def _solved(result: Result) -> Solved:
+    assert isinstance(result.source, Solved)
+    return result.source
+
+
+def share_cut_short(result: Result) -> float:
+    """The chance of a fight that max_exchanges stopped and that could still have ended: no true stalemate."""
+    solved = _solved(result)
+    if not solved.course.ran_to_the_limit:
+        return 0.0
+    odds = solved.odds
+    going = odds.graph.ending == Ending.UNFINISHED
+    # The graph is explored no deeper than max_exchanges, so nothing is known of a state that has no turns.
+    can_end = ~going | (np.diff(odds.first_turn) == 0)
+    leads_to = odds.chain()[0]
+    while (nearer := ~can_end & (leads_to @ can_end > 0)).any():
+        can_end |= nearer
+    return float(solved.course.final[going & can_end].sum())
+
+
+def aim_attained(result: Result) -> float:
+    """What best play maximises: the chance of its aim, less its prices."""
+    solved = _solved(result)
+    aim = heroes_aim(solved.odds)
+    return float(solved.course.final @ aim.reward - solved.course.visits @ solved.odds.chain()[1] @ aim.costs)
+
+
+class Turnout(NamedTuple):
+    """One way that an exchange can go."""
+
+    chance: float
+    event: Event
+    dealt: int
+    taken: int
+    foe_is_out: bool
+
+
+def first_exchange(scenario: Scenario) -> list[Turnout]:
+    """Every way that the fight's first exchange can go."""
+    census = _solved(solve(scenario.vary({"max_exchanges": 1}))).census
+    steps, events = census.steps, census.tables.events
+    chances = census.per_fight(np.arange(len(steps.event)), np.ones(len(steps.event)), len(steps.event))[0]
+    columns = (chances, steps.event, steps.dealt, steps.taken, steps.foe_after & OUT != 0)
+    return [
+        Turnout(chance, events[event], dealt, taken, is_out)
+        for chance, event, dealt, taken, is_out in zip(*(column.tolist() for column in columns), strict=True)
+    ]
+
+
+class Offers(NamedTuple):
+    """What the heroes can come to choose among. An option of a move goes by move.option."""
+
+    intents: list[str]
+    rows: list[tuple[str, ...]]
+    risky: list[str]
+    """The options that bring a NEPŘÍJEMNOST which another option would have avoided."""
+
+
+def offers(scenario: Scenario) -> Offers:
+    """Of a fight in which every choice is left to best play."""
+    graph = Graph(cast := Cast(scenario, scenario), FULL_BUDGET)
+    graph.explore(cast.fresh(1))
+    intents: dict[str, None] = {}
+    rows: dict[tuple[str, ...], None] = {}
+    risky: dict[str, None] = {}
+    for row in graph.tables.rows:
+        legal = dict.fromkeys(event.story.intent for event in row.menu.events if event.story.intent)
+        if len(legal) > 1 and row.menu.situation.cue in (Cue.OPPOSED, Cue.UNOPPOSED):
+            intents |= legal
+        for event in row.menu.events:
+            rows |= dict.fromkeys(_rows_offered(event.story))
+            risky |= dict.fromkeys(_risks_taken(event))
+    return Offers(list(intents), list(rows), list(risky))
+
+
+def _rows_offered(story: Story) -> Iterator[tuple[str, ...]]:
+    in_the_move = True
+    for beat in story.beats:
+        in_the_move &= beat.kind in ("idle", "option")
+        if len(beat.offered) > 1:
+            yield tuple(f"{story.move}." * in_the_move + option for option in beat.offered)
+
+
+def _risks_taken(event: Event) -> Iterator[str]:
+    complications, picked = iter(event.complications), ""
+    for beat in event.story.beats:
+        if beat.kind == "option":
+            picked = f"{event.story.move}.{beat.name}" if event.story.move in MOVES else beat.name
+        elif beat.kind == "complication" and next(complications).chosen:
+            yield picked
