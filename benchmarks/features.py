@@ -35,6 +35,7 @@ SETTINGS: dict[str, dict[str, Any]] = {
         "policy": {"base": "guarded", "when": [{"heavy": 1, "intents": ["first_aid", "help"]}]},
     },
     "piercing and hordes": {"foes.*.piercing": 1, "foes.*.horde": 2},
+    "two abilities each": {"heroes.*.abilities": ["cleave", "reroll"], "foes.*.abilities": ["venom", "rage"]},
     "a Python policy": {"policy": lambda seen: "guarded" if seen.hero.harm else "steady"},
 }
 

@@ -647,6 +647,12 @@ def classes(reader, worst, best):
 reads("{$m} is {#size} under {@p}.")(lambda reader, m, p: [reader.value(m, p)])
 
 
+@reads("The largest effect is that of “{owner}: {ability}”: having it moves {$m} by {#gain} under {@p}.")
+def largest_ability(reader, owner, ability, m, p):
+    without = reader.fight.derived().vary({f"{owner}.abilities.{ability}": None})
+    return [reader.value(m, p) - reader.value(m, p, without)]
+
+
 @reads("In this fight under {@p}, {#share} of GM moves are hard.")
 def hard_moves(reader, p):
     moves = solved(under(reader.fight, p), True).gm_moves
@@ -675,6 +681,16 @@ def settings_of(fight, assumption):
         "heroes fought at once": [{"foes.*.opponents": count} for count in (1, 2)],
         "targeting": [{"targeting": way} for way in ("focus", "spread")],
         "linked positions": [{"rules.linked_positions": not fight.rules.linked_positions}],
+        "pressing drives the foe back": [
+            {
+                f"rules.options.{press}.{key}": True
+                for press in ("press", "risky_press")
+                for key in ("drive", "break_cover")
+            }
+        ],
+        "the cornered must get free first": [{"rules.get_free_first": True}],
+        "refusing keeps the hit whole": [{"rules.options.refuse.dealt": 0}],
+        "a missed NAVZDORY can be soft": [{"rules.moves.navzdory.miss.gm_move": "any"}],
         "reach": [{"foes.*.reach": reach} for reach in ("any", "close")],
     }
     return [fight, *map(fight.vary, settings[assumption])]

@@ -138,8 +138,9 @@ class TestConditions:
         def policy(seen):
             return plays("first_aid") if seen.hero.trauma else plays("climb" if seen.hero.heavy == 0 else "harm")
 
+        # The wound, the try, the idle foe's attack, and then the exchange in question.
         scenario = fight(
-            3,
+            4,
             heroes=[hero(wounds=BOXES)],
             foes=[foe(weapon=0)],
             script=[{"danger": {"harm": 2, "certain": True}}],

@@ -48,7 +48,7 @@ def tables(base=Table):
 
 def test_every_key_is_in_the_reference():
     reference = "".join(
-        (ROOT / "docs" / name).read_text(encoding="utf-8") for name in ("scenario.md", "house-rules.md")
+        (ROOT / "docs" / name).read_text(encoding="utf-8") for name in ("scenario.md", "house-rules.md", "abilities.md")
     )
     assert not [
         key for table in tables() for key in table.model_fields if not re.search(rf"`[^`]*\b{key}\b[^`]*`", reference)

@@ -5,6 +5,7 @@ from itertools import product
 
 import pytest
 
+import dracak
 from by_hand import (
     HIT,
     MISS,
@@ -343,3 +344,33 @@ class TestSharedFiles:
 
     def test_a_heros_own_rules_from_a_preset(self):
         check(fight(1, heroes=[hero(rules="criticals")]), dealt=2 + STRONG + at_least(12))
+
+
+class TestOtherReadings:
+    def test_pressing_drives_the_foe_back_and_costs_the_advantage(self):
+        scenario = fight(2, policy=plays("finish", "harm"), rules="consequences")
+        check(scenario, win=STRONG * HIT)
+        above = dracak.solve(fight(1, heroes=[hero(position="advantage")], rules="consequences")).transitions
+        assert share(above, hero_after="even", foe_after="disadvantage") == exactly(STRONG)
+
+    def test_a_cornered_hero_must_get_free_first(self):
+        cornered = [hero(position="disadvantage")]
+        stays = dracak.solve(fight(1, heroes=cornered, rules="get_free_first")).transitions
+        assert share(stays, hero_after="even") == exactly(HIT)
+        check(fight(1, heroes=[hero(best_position="disadvantage")], rules="get_free_first"), ztec=1)
+
+    @pytest.mark.parametrize(("rules", "lost"), [({}, WEAK), ("firm_refusal", 0)])
+    def test_refusing_need_not_weaken_the_hit(self, rules, lost):
+        refusing = plays("harm", options=["cover", "risky_cover", "refuse"])
+        check(fight(1, policy=refusing, gm=gm_who_picks("price"), rules=rules), dealt=2 - lost)
+
+    @pytest.mark.parametrize(("rules", "hard"), [({}, 1), ("soft_navzdory", 0.25)])
+    def test_a_missed_navzdory_can_be_soft(self, rules, hard):
+        check(fight(1, policy=plays("climb"), gm=gm(hard=0.25), rules=rules), taken=2 * MISS * hard)
+
+    def test_robustness_tries_each_the_other_way(self):
+        study = dracak.robustness(dracak.load("duel", {"rules": "consequences", "policy": "steady"}))
+        tried = study.set_index("assumption")
+        readings = ["consequences", "get_free_first", "firm_refusal", "soft_navzdory"]
+        assert list(tried.setting[readings]) == ["off", "on", "on", "on"]
+        assert tried.value["consequences"] == pytest.approx(dracak.solve("duel", policy="steady")["win"].value)

@@ -15,7 +15,7 @@ from dracak.studies.grids import parse_values
 from random_scenarios import scenarios
 from support import CASES, DUEL, refusal
 
-TEXT = DUEL.read_text(encoding="utf-8")
+TEXT = DUEL.read_text(encoding="utf-8").replace('policy = "guarded"\n', "")
 
 
 @pytest.fixture

@@ -112,8 +112,16 @@ class TestObjective:
         foiled = MISS**2 + 2 * MISS**2 * HIT
         check(scenario, foiled=foiled, loss=foiled)
 
-    def test_missed_ztec_is_not(self):
-        check(fight(2, objective={"foe_steps": 1}), foiled=0, unfinished=1)
+    def test_so_is_a_missed_ztec(self):
+        check(fight(2, objective={"foe_steps": 1}), foiled=1 - HIT**2, unfinished=HIT**2)
+
+    def test_taking_the_last_foe_out_beats_its_last_step(self):
+        check(fight(foes=[foe(endurance=2)], objective={"foe_steps": 1}), win=1)
+
+    @pytest.mark.parametrize(("kind", "outcome"), [("seize", "win"), ("stop", "escaped")])
+    def test_an_unguarded_prize_is_won(self, kind, outcome):
+        scenario = fight(1, foes=[foe(stance="flees")], objective={"steps": 3, "kind": kind})
+        check(scenario, objective=0, **{outcome: MISS})
 
     @pytest.mark.parametrize(("foe_steps", "outcome"), [(1, "foiled"), (2, "escaped")])
     def test_the_foes_aim_outranks_their_escape(self, foe_steps, outcome):

@@ -47,7 +47,10 @@ def test_the_place_is_really_tried_and_left_as_it_was(tmp_path):
 
 
 def test_a_failed_save_loses_neither_the_answer_nor_the_other_files(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr("dracak.results.saving.save_result", lambda _result, path: write_whole(tmp_path, b""))
+    def json_fails(path, content):
+        return write_whole(tmp_path if str(path).endswith(".json") else path, content)
+
+    monkeypatch.setattr("dracak.results.result.write_whole", json_fails)
     outputs = [str(tmp_path / name) for name in ("result.json", "result.xlsx")]
     assert "folder" in refusal(fights.solve, str(DUEL), outputs=outputs)
     assert "67.4" in capsys.readouterr().out

@@ -10,6 +10,7 @@ from by_hand import HIT, MISS, STRONG, WEAK, check, fight, foe, hero, hit, miss,
 
 HELP = {"help": True}
 FIRST_AID = {"first_aid": True}
+UNAWARE = [foe(opponents=0)]
 BOXES = {"light": 2, "heavy": 2}
 HEAVY_WOUND = {"danger": {"harm": 2, "certain": True}}
 
@@ -126,20 +127,28 @@ class TestMag:
 
 
 class TestHelp:
-    def test_the_helper_engages_the_foe_and_trades_no_blows(self):
-        # So the ally's attack is ZÁKEŘNOST. Either hero is hurt on a miss.
+    def test_the_helper_stands_aside_and_trades_no_blows(self):
+        # So the foe fights back against the ally. The helper is hurt on a miss.
         scenario = fight(2, heroes=[hero("Helper", policy=plays("help")), hero()], rules=HELP)
-        check(scenario, ztec=0, zakernost=1, dealt=2 * helped(hit), taken=2 * MISS + 2 * helped(miss))
+        check(scenario, ztec=1, zakernost=0, dealt=2 + helped(strong), taken=2 * MISS + 2 + helped(miss))
+
+    def test_a_lone_foe_is_idle_if_everyone_stands_aside(self):
+        check(fight(3, heroes=[hero("A"), hero("B")], policy=plays("help"), rules=HELP), navzdory=1, ztec=0)
+
+    def test_bonuses_of_one_exchange_add_up(self):
+        rules = {**HELP, "moves": {"help": {"always": {"bonus": 1}}}}
+        scenario = fight(2, heroes=[hero("Helper", policy=plays("help")), hero()], foes=UNAWARE, rules=rules)
+        check(scenario, dealt=2 * (STRONG * hit(3) + WEAK * hit(2) + MISS * HIT))
 
     @pytest.mark.parametrize(("rules", "modifier"), [({}, 1), ({"help_stat": "CHA"}, 3)])
     def test_the_stat_of_help(self, rules, modifier):
         helper = hero("Helper", stats={"SIL": 1, "CHA": 3}, policy=plays("help"))
-        check(fight(2, heroes=[helper, hero()], rules={**HELP, **rules}), dealt=2 * helped(hit, modifier))
+        check(fight(2, heroes=[helper, hero()], foes=UNAWARE, rules={**HELP, **rules}), dealt=2 * helped(hit, modifier))
 
     def test_the_bonus_lasts_for_one_roll(self):
         once = plays("help", options=["cover"], when=[{"rounds_left": 1, "intents": ["harm"]}])
         helper = hero("Helper", weapon=0, policy=once)
-        scenario = fight(heroes=[helper, hero()], objective={"deadline": 2}, rules=HELP)
+        scenario = fight(heroes=[helper, hero()], foes=UNAWARE, objective={"deadline": 2}, rules=HELP)
         check(scenario, dealt=2 * helped(hit) + 2 * HIT)
 
     def test_the_next_roll_can_be_any_roll(self):
@@ -156,14 +165,16 @@ class TestHelp:
     def test_an_ally_with_a_bonus_cannot_be_helped_again(self):
         # Each helper may also help the other; the second has only the first left once the striker has a bonus.
         helpers = [hero(name, endurance=3, policy=plays("help", ally="Hero")) for name in "AB"]
-        scenario = fight(3, heroes=[*helpers, hero(endurance=3)], foes=[foe(weapon=0, endurance=3)], rules=HELP)
+        scenario = fight(
+            3, heroes=[*helpers, hero(endurance=3)], foes=[foe(weapon=0, endurance=3, opponents=0)], rules=HELP
+        )
         # B rolls unhelped, and gets to help the striker only if A missed.
         check(scenario, dealt=2 * (STRONG * hit(2) + WEAK * hit(1) + MISS * helped(hit)))
 
     @pytest.mark.parametrize(("ally", "dealt"), [("B", helped(hit) + 3 * HIT), ("C", HIT + 3 * helped(hit))])
     def test_ally_names_whom_to_help(self, ally, dealt):
         heroes = [hero("A", policy=plays("help", ally=ally)), hero("B", weapon=1), hero("C", weapon=3)]
-        check(fight(heroes=heroes, objective={"deadline": 1}, rules=HELP), dealt=dealt)
+        check(fight(heroes=heroes, foes=UNAWARE, objective={"deadline": 1}, rules=HELP), dealt=dealt)
 
     @pytest.mark.parametrize(
         "keys",
@@ -178,7 +189,7 @@ class TestHelp:
 
     def test_a_house_rule_changes_the_bonus(self):
         rules = {**HELP, "moves": {"help": {"strong": {"bonus": 3}}}}
-        scenario = fight(2, heroes=[hero("Helper", policy=plays("help")), hero()], rules=rules)
+        scenario = fight(2, heroes=[hero("Helper", policy=plays("help")), hero()], foes=UNAWARE, rules=rules)
         check(scenario, dealt=2 * (STRONG * hit(3) + WEAK * hit(1) + MISS * HIT))
 
     def test_a_bonus_does_not_outlast_the_fight(self):
@@ -208,16 +219,16 @@ class TestHelp:
 class TestFirstAid:
     @pytest.mark.parametrize(("rules", "modifier"), [({}, 1), ({"first_aid_stat": "ODL"}, 2)])
     def test_treating_oneself(self, rules, modifier):
-        # The wound, one try, and if that worked an attack without the trauma.
+        # The wound, one try, the idle foe's attack, and if the try worked an attack without the trauma.
         scenario = fight(
-            3,
+            4,
             heroes=[hero(wounds=BOXES, stats={"INT": 1, "ODL": 2})],
             foes=[foe(weapon=0)],
             script=[HEAVY_WOUND],
             rules={**FIRST_AID, **rules},
             policy=plays("first_aid"),
         )
-        check(scenario, ztec=hit(modifier), navzdory=1 + miss(modifier), dealt=hit(modifier) * (2 + STRONG))
+        check(scenario, ztec=hit(modifier), navzdory=2 + miss(modifier), dealt=hit(modifier) * (2 + STRONG))
 
     def test_treating_an_ally(self):
         medic = hero("Medic", armour=2, stats={"INT": 1}, policy=plays("first_aid"))
@@ -253,7 +264,7 @@ class TestFirstAid:
             rules=FIRST_AID,
             policy=plays("first_aid"),
         )
-        check(scenario, hero_out=1, exchanges=3, navzdory=1)
+        check(scenario, hero_out=1, exchanges=4, navzdory=2)
 
     @pytest.mark.parametrize(
         "keys",

@@ -52,6 +52,28 @@ def test_plain_loop_matches_the_reference(row):
     assert_agrees(run(fights, 1), row["metrics"], fights)
 
 
+@pytest.mark.parametrize(
+    ("targeting", "endurances", "exchanges", "ztec"),
+    [
+        # The first hero has no target left, so the second foe is free to fight the second hero.
+        ("focus", [1, 99], 2, 2),
+        # The others keep a foe each; choosing afresh would send the third hero to the first one's foe.
+        ("spread", [1, 99, 99], 3, 3),
+        # The next round does start afresh, with three heroes on two foes.
+        ("spread", [1, 99, 99], 6, 5),
+    ],
+)
+def test_heroes_keep_their_targets_for_a_round(targeting, endurances, exchanges, ztec):
+    scenario = {
+        "policy": "steady",
+        "targeting": targeting,
+        "max_exchanges": exchanges,
+        "heroes": [{"name": "Unerring", "count": 3, "stats": {"SIL": 10}, "weapon": 1, "endurance": 99}],
+        "foes": [{"name": "Orc", "weapon": 1, "endurance": endurance} for endurance in endurances],
+    }
+    assert prepare(scenario, compiled=False)(10, 1)["ztec"] == (ztec, 0)
+
+
 def test_a_seed_repeats_its_fights():
     run = prepare(load("duel.toml"), compiled=False)
     assert run(100, 0) == run(100, 0) != run(100, 1)

@@ -7,7 +7,8 @@ import pytest
 import dracak
 from support import CASES, assert_within_error
 
-ROWS = json.loads((CASES / "expected.json").read_text(encoding="utf-8"))
+FILES = ("expected.json", "optional/expected.json", "abilities/expected.json")
+ROWS = [row for file in FILES for row in json.loads((CASES / file).read_text(encoding="utf-8"))]
 every_row = pytest.mark.parametrize("row", ROWS, ids=[f"{row['file']}-{row['policy']}" for row in ROWS])
 
 

@@ -86,6 +86,13 @@ def test_a_report(seed):
     assert read_report(scenario, compose([scenario], None, {}, **QUIETLY)) >= 15
 
 
+def test_a_report_with_abilities():
+    scenario = random_scenario(13).vary({"heroes.0.abilities": ["burst"], "foes.0.abilities": ["venom"]})
+    document = compose([scenario], None, {}, **QUIETLY)
+    assert read_report(scenario, document) >= 15
+    assert "What do abilities do?" in [section.question for section in document.parts[0].sections]
+
+
 @pytest.mark.parametrize("seed", [12, 13, 16])
 def test_a_report_on_a_change(seed):
     scenario = random_scenario(seed)
@@ -94,7 +101,7 @@ def test_a_report_on_a_change(seed):
     assert read_report(scenario, document, scenario.vary(changes)) >= 3
 
 
-@pytest.mark.parametrize("seed", [18, 21, 22, 23, 24, 28])
+@pytest.mark.parametrize("seed", [15, 18, 21, 22, 23, 28])
 def test_the_studies(seed):
     scenario, changes = random_scenario(seed), {"heroes.0.armour": 2}
     studies = [

@@ -135,7 +135,7 @@ def test_robustness_ranks_assumptions_and_bounds_the_gm():
 
 def test_robustness_tells_a_safe_conclusion_from_a_fragile_one():
     assert (
-        "holds under 11 of 11 other assumptions"
+        "holds under 15 of 15 other assumptions"
         in dracak.robustness(DUEL, change={"heroes.0.stats.SIL": 2}).about.answer
     )
     fragile = dracak.robustness(DUEL, target="win>=0.6")

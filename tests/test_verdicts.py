@@ -246,7 +246,7 @@ class TestStandIns:
     def test_a_heros_own_spending_gives_one_figure_throughout(self):
         caster = {
             "heroes": [{"use": "kouzelnik", "mag": 2, "policy": {"base": "guarded", "spend": 2}}],
-            "foes": ["wolf"],
+            "foes": [{"use": "wolf", "reach": "any"}],
         }
         document, win = report_on(caster), f"{100 * solved(caster):.1f} %"
         assert solved(caster) != pytest.approx(solved(caster, {"policy": "guarded"}), abs=0.01)
@@ -315,7 +315,10 @@ class TestWhatIsNeverUsed:
 class TestFindingsEarnTheirLabels:
     def test_a_claim_is_tried_on_other_fights_as_they_are(self):
         bow = dracak.load("duel", {"heroes.0.weapon": 3, "foes.0.armour": 0})
-        others = [dracak.load({"heroes": [hero], "foes": ["wolf"]}) for hero in ("hranicar", "valecnik", "zlodej")]
+        others = [
+            dracak.load({"heroes": [hero], "foes": [{"use": "wolf", "reach": "any"}]})
+            for hero in ("hranicar", "valecnik", "zlodej")
+        ]
         with running(**QUICKLY) as runner:
             found = {each.claim: each for each in Examiner(runner, bow, others).findings(faults(runner), bow.title)}
         assert [attempt.verdict for attempt in found["one blow"].other_fights] == ["holds", "fails", "fails"]
@@ -366,7 +369,7 @@ class TestFindingsEarnTheirLabels:
 
     def test_robustness_names_the_claim_that_holds(self):
         assert dracak.robustness("duel", change={"heroes.0.stats.SIL": 3}).about.answer.startswith(
-            "The change moves the chance to win by +17.4 points under guarded. That holds under 12 of 12"
+            "The change moves the chance to win by +17.4 points under guarded. That holds under 16 of 16"
         )
 
 
@@ -492,7 +495,7 @@ class TestNothingIsLost:
         crowd = {"heroes": [{"use": "valecnik", "count": 20}], "foes": [{"use": "orc", "count": 30}]}
         with pytest.raises(Seen) as first:
             dracak.report(crowd, tmp_path / "crowd.pdf", progress=stop)
-        assert first.value.args == ("sections", 0, 12)
+        assert first.value.args == ("sections", 0, 13)
 
     def test_a_damaged_cell_in_a_saved_result_is_a_message(self, tmp_path):
         saved = json.loads(dracak.solve(DUEL).save(tmp_path / "result.json").read_text(encoding="utf-8"))

@@ -8,9 +8,10 @@ from .present.workbench import workbench as workbench
 from .results.answers import replay as replay
 from .results.answers import simulate as simulate
 from .results.answers import solve as solve
+from .results.opening import open_result as open_result
 from .results.result import Result as Result
-from .results.saving import open_result as open_result
 from .rules.tactics import Seen as Seen
+from .scenario.abilities import Ability as Ability
 from .scenario.combatants import Foe as Foe
 from .scenario.combatants import Hero as Hero
 from .scenario.gm import GM as GM

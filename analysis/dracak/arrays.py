@@ -12,6 +12,10 @@ Array = NDArray[Any]
 Lanes = Ints | slice
 
 
+def columns(matrix: Array, lanes: Lanes) -> Array:
+    return matrix[..., lanes] if isinstance(lanes, slice) else matrix.take(lanes, axis=-1)
+
+
 def runs(starts: Array, lengths: Array) -> tuple[Ints, Ints]:
     """The ranges start..start+length one after another: which range each item is from, and the item."""
     owner = np.repeat(np.arange(len(lengths)), lengths)

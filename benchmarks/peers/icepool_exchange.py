@@ -59,6 +59,10 @@ def hurt(event: Event) -> Event:
     return event._replace(takes=True, taken_bonus=event.taken_bonus + event.takes)
 
 
+def unharmed(event: Event) -> Event:
+    return event._replace(takes=False, taken_bonus=0, hero_routed=False)
+
+
 def shifted(event: Event, **footing: int) -> Event:
     return event._replace(footing=event.footing._replace(**footing))
 
@@ -87,6 +91,8 @@ class Duel:
             move, events = "zakernost", self.zakernost(event, intent)
         else:
             move, events = "ztec", self.ztec(event, intent)
+        if self.foe["stance"] != "fights":
+            events = events.map(unharmed, star=False)
         return move, events.map(lambda event: self.achieve(event, intent), star=False)
 
     def roll(self, stat: str, strong: Event | Die, weak: Event | Die, miss: Die) -> Die:

@@ -37,11 +37,12 @@ def land(scene: Scene, fight: Fight, hero: Sheet, foe: Sheet, intent: int) -> No
     effects = fight.effects
     hero_now, foe_now = fight.conditions[hero.index], fight.conditions[foe.index]
     hero_out, foe_gone = False, effects.foe_escapes
+    violent = scene.all_foes_fight or foe.stance == terms.FIGHTS
     if effects.deals:
         dealt = hit_strength(scene, fight, hero, foe, effects.dealt_bonus)
         fight.tallies[terms.DEALT] += dealt
         foe_gone = suffer(scene, foe, foe_now, dealt)
-    if effects.takes:
+    if violent and effects.takes:
         taken = hit_strength(scene, fight, foe, hero, effects.taken_bonus)
         fight.tallies[terms.TAKEN] += taken
         hero_out = suffer(scene, hero, hero_now, taken)
@@ -55,10 +56,10 @@ def land(scene: Scene, fight: Fight, hero: Sheet, foe: Sheet, intent: int) -> No
             hero_now.position += 1
     hero_now.position -= effects.gives_ground
     if effects.forced_back and not foe_gone:
-        if hero_now.position == terms.DISADVANTAGE:
-            hero_out = True
-        else:
+        if hero_now.position != terms.DISADVANTAGE:
             drop(hero, hero_now, foe)
+        elif violent:
+            hero_out = True
 
     if hero_out | foe_gone:
         hero_now.standing = not hero_out

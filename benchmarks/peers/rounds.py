@@ -37,8 +37,13 @@ def list_standing(fight: Fight, roster: list[int], first: int, end: int) -> None
         listed += fight.conditions[index].standing
 
 
-def assign_targets(scene: Scene, fight: Fight) -> None:
-    """Targets depend only on who stands, so they are kept until somebody falls."""
+def assign_targets(scene: Scene, fight: Fight, turn: int) -> None:
+    """At turn 0 every hero takes a target; later, only those who have lost theirs and are still to act.
+
+    A hero who has acted and lost theirs stays on the foe that is gone, and so counts against no other.
+    """
+    mid_round = turn > 0
+    fight.targets_held_over = mid_round
     fight.roster_changed = False
     list_standing(fight, fight.standing_heroes, 0, scene.hero_count)
     list_standing(fight, fight.standing_foes, scene.hero_count, scene.hero_count + scene.foe_count)
@@ -46,26 +51,29 @@ def assign_targets(scene: Scene, fight: Fight) -> None:
     foe_rank = 0
     for index in range(scene.hero_count):
         hero_now = fight.conditions[index]
-        hero_now.target = fight.standing_foes[foe_rank]
-        fight.conditions[hero_now.target].opponents = 0
+        keeps = mid_round and (scene.turns[index] < turn) | fight.conditions[hero_now.target].standing
+        hero_now.target = hero_now.target if keeps else fight.standing_foes[foe_rank]
         if scene.spread:
             foe_rank += hero_now.standing
             foe_rank *= foe_rank < fight.foes_left
-    for rank in range(scene.hero_count):
-        hero_now = fight.conditions[scene.front_to_back[rank]]
-        foe_now = fight.conditions[hero_now.target]
-        hero_now.opposed = foe_now.opponents < scene.sheets[hero_now.target].opponents
-        foe_now.opponents += hero_now.standing
 
 
-def find_target(scene: Scene, fight: Fight, hero: Sheet) -> tuple[int, bool]:
-    """The hero's target, and whether it has a hand free to fight back."""
-    if scene.hero_count == 1 and scene.foe_count == 1:
-        return 1, scene.sheets[1].opponents > 0
-    if fight.roster_changed:
-        assign_targets(scene, fight)
-    hero_now = fight.conditions[hero.index]
-    return hero_now.target if scene.foe_count > 1 else scene.hero_count, hero_now.opposed
+def update_targets(scene: Scene, fight: Fight, turn: int) -> None:
+    """Targets are worked out only after somebody falls, and once more when the next round begins."""
+    if fight.roster_changed or (turn == 0 and fight.targets_held_over):
+        assign_targets(scene, fight, turn)
+
+
+def is_opposed(scene: Scene, fight: Fight, hero: Sheet, foe: Sheet) -> bool:
+    """Whether the foe has a hand free for this hero. Counting each time is faster than keeping the answer."""
+    ahead = 0
+    for rank in range(scene.hero_count - 1):
+        ally = scene.front_to_back[rank]
+        if ally == hero.index:
+            break
+        ally_now = fight.conditions[ally]
+        ahead += ally_now.standing & (scene.foe_count == 1 or ally_now.target == foe.index)
+    return ahead < foe.opponents
 
 
 def declare_intent(scene: Scene, fight: Fight, hero: Sheet, foe: Sheet) -> int:
@@ -76,7 +84,7 @@ def declare_intent(scene: Scene, fight: Fight, hero: Sheet, foe: Sheet) -> int:
 
 
 def hero_acts(scene: Scene, fight: Fight, hero: Sheet, round_number: int, ambush: bool) -> None:
-    target, opposed = find_target(scene, fight, hero)
+    target = fight.conditions[hero.index].target if scene.foe_count > 1 else scene.hero_count
     foe = scene.sheets[target]
     fight.conditions[target].engaged_in_round = round_number
     stance = terms.FIGHTS if scene.all_foes_fight else foe.stance
@@ -86,7 +94,7 @@ def hero_acts(scene: Scene, fight: Fight, hero: Sheet, round_number: int, ambush
         navzdory(scene, fight, hero, foe, intent, terms.OBR)
     elif stance == terms.HELPLESS:
         fight.effects.achieved = fight.effects.deals = True
-    elif stance == terms.FLEES or ambush or not opposed:
+    elif stance == terms.FLEES or ambush or not is_opposed(scene, fight, hero, foe):
         zakernost(scene, fight, hero, foe, intent)
     else:
         ztec(scene, fight, hero, foe, intent)
@@ -94,8 +102,9 @@ def hero_acts(scene: Scene, fight: Fight, hero: Sheet, round_number: int, ambush
 
 
 def idle_foe_acts(scene: Scene, fight: Fight, foe: Sheet) -> None:
-    if scene.hero_count > 1 and fight.roster_changed:
-        assign_targets(scene, fight)
+    if scene.hero_count > 1:
+        # This lists the standing heroes, and its targets serve the next round.
+        update_targets(scene, fight, 0)
     hero = scene.sheets[fight.standing_heroes[pick(fight, fight.heroes_left)] if scene.hero_count > 1 else 0]
     begin_exchange(fight)
     kind = draw(fight)
@@ -137,6 +146,8 @@ def heroes_act(scene: Scene, fight: Fight, round_number: int, ambush: bool) -> N
         hero = scene.sheets[scene.initiative[turn] if scene.hero_count > 1 else 0]
         if must_stop(scene, fight):
             return
+        if scene.foe_count > 1:
+            update_targets(scene, fight, turn)
         if scene.hero_count == 1 or fight.conditions[hero.index].standing:
             hero_acts(scene, fight, hero, round_number, ambush)
 

@@ -73,6 +73,7 @@ class Scene:
     hero_count: int
     foe_count: int
     initiative: list[int]
+    turns: list[int]  # each hero's place in `initiative`
     front_to_back: list[int]
     plans: list[Plan]  # by hero, foe, the hero's position and the foe's
     faces: list[int]
@@ -183,11 +184,13 @@ def build_scene(written: Table, policy: str | None = None) -> Scene:
     sheets, faces = build_sheets(heroes + foes + dangers, scenario["rules"])
     situations = product(heroes, foes, range(len(POSITIONS)), range(len(POSITIONS)))
     hero_indices = range(len(heroes))
+    initiative = sorted(hero_indices, key=lambda hero: list(ATTACK_STATS).index(heroes[hero]["attack"]))
     return Scene(
         sheets=sheets,
         hero_count=len(heroes),
         foe_count=len(foes),
-        initiative=sorted(hero_indices, key=lambda hero: list(ATTACK_STATS).index(heroes[hero]["attack"])),
+        initiative=initiative,
+        turns=[initiative.index(hero) for hero in hero_indices],
         front_to_back=sorted(hero_indices, key=lambda hero: heroes[hero]["at_range"]),
         plans=[build_plan(candidate_intents(*situation)) for situation in situations] or [build_plan([])],
         faces=faces,

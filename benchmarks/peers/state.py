@@ -18,8 +18,6 @@ class Condition:
     heavy_wounds: int = 0
     under_threat: bool = False
     target: int = 0
-    opposed: bool = False
-    opponents: int = 0
     engaged_in_round: int = 0
 
 
@@ -50,6 +48,7 @@ class Fight:
     foes_left: int = 0
     foe_escaped: bool = False
     roster_changed: bool = False
+    targets_held_over: bool = False
     stopped: bool = False
     effects: Effects = field(default_factory=Effects)
     tallies: list[int] = field(default_factory=lambda: [0] * len(TALLIES))

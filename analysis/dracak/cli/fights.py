@@ -46,10 +46,11 @@ def _check(outputs: list[str] | None, tables: list[str] | None, lang: str) -> No
 
 def _check_tables(tables: list[str] | None, engine: str, scenario: "Scenario") -> None:
     """Refuses a table that this run will not have."""
-    from dracak.results.sources import Sampled, Solved
+    from dracak.results.sources import table_names
+    from dracak.rules.cast import Cast
     from dracak.scenario.fields import chosen
 
-    own = Sampled.names if engine == "simulate" else Solved.names
+    own = table_names(engine, Cast(scenario, scenario.first_fight()))
     of_campaigns = ["survival"] * bool(scenario.campaign) + ["encounters"] * (len(scenario.scenes) > 1)
     for name in tables or ():
         chosen(f"table (for this result of {engine})", name, ("metrics", *of_campaigns, *own))
@@ -197,7 +198,7 @@ def show_saved(
     as_json: Json = False,
 ) -> None:
     """Open a saved result."""
-    from dracak.results.saving import open_result
+    from dracak.results.opening import open_result
 
     _check(outputs, tables, lang)
     for output in outputs or ():

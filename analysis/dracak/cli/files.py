@@ -46,13 +46,16 @@ def check(file: File, changes: Set = None, output: Copy = None, as_json: Json = 
 
 @app.command()
 def rules(file: MaybeFile = None, changes: Set = None, as_json: Json = False) -> None:
-    """Print the move tables in force, with changes from the chapter marked."""
+    """Print the move tables in force, with changes from the chapter marked, and the abilities in words."""
     from dracak.cli.console import maybe_scenario_of, show
-    from dracak.present.rule_tables import rule_sets, rule_tables
+    from dracak.present.rule_tables import abilities_in_force, rule_sets, rule_tables
 
     scenario = maybe_scenario_of(file, changes)
     if as_json:
-        print(json.dumps(rule_sets(scenario)))
+        abilities = [
+            {"table": who, "entry": name, "rule": text, "was": ""} for who, name, text in abilities_in_force(scenario)
+        ]
+        print(json.dumps(rule_sets(scenario) | ({"Abilities": abilities} if abilities else {})))
     else:
         show(rule_tables(scenario))
 
@@ -62,7 +65,7 @@ def presets(
     name: Annotated[str | None, typer.Argument(help="Print this preset's file.", metavar="[NAME]")] = None,
     output: Copy = None,
 ) -> None:
-    """List the shipped scenarios, heroes, foes, GMs and house rules."""
+    """List the shipped scenarios, heroes, foes, GMs, house rules and abilities."""
     from dracak.scenario.fields import chosen
     from dracak.scenario.presets import KINDS, preset_names, preset_path
     from dracak.scenario.words import unknown

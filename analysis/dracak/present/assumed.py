@@ -73,6 +73,8 @@ def assumptions(scenario: Scenario) -> list[str]:
     )
     if fights and not (can_leave or has_other_ends):
         found.append(_("The fight is about nothing but itself, and goes on until one side is out."))
+    if any(combatant.abilities for combatant in everyone):
+        found.append(_("Abilities are not the chapter's; each does just what the scenario says."))
     if free := [hero.name for hero in scenario.heroes if hero.attack_stat == "MAG" and hero.mag is None]:
         found.append(_("MAG is never used up: {heroes}.", heroes=listed(free)))
     return found

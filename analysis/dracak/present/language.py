@@ -50,9 +50,10 @@ def _(message: str, **values: object) -> str:
 
 def ngettext(one: str, many: str, count: int, **values: object) -> str:
     """`{count}` in the message is the count, grouped in thousands."""
-    from dracak.present.figures import number
+    from babel.numbers import format_decimal
 
-    return _catalogue(current()).ngettext(one, many, count).format(count=number(count, 0), **values)
+    grouped = format_decimal(count, locale=current())
+    return _catalogue(current()).ngettext(one, many, count).format(count=grouped, **values)
 
 
 def N_(message: str) -> str:

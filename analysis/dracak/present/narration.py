@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
+from dracak.present.abilities import Words
 from dracak.present.language import _, current, language, ngettext
 from dracak.present.terms import term
-from dracak.results.replays import Exchange, Replay, Standing
+from dracak.results.replays import Deed, Exchange, Replay, Standing
 from dracak.rules.events import Beat
+from dracak.scenario.ability_checks import every_ability
 from dracak.scenario.fights import named_scenes
 from dracak.scenario.words import POSITIONS
 
@@ -14,11 +16,13 @@ def narrate(replay: Replay, lang: str | None) -> str:
     with language(lang or current()):
         title = next(iter(named_scenes(replay.scenario)))
         lines = [title, _("Fight {fight} of seed {seed}", fight=replay.fight, seed=replay.seed)]
+        lines += _deeds(replay.opening)
+        words = Words(every_ability(replay.scenario))
         for number, exchange in enumerate(replay.exchanges, 1):
             if number == 1 or exchange.round != replay.exchanges[number - 2].round:
                 lines += ["", _("Round {number}", number=exchange.round)]
-            lines.append(f"{number:>3}. {_opening(exchange)}")
-            lines += [f"     {line}" for line in (" ".join(_course(exchange)), *_effects(exchange)) if line]
+            lines.append(f"{number:>3}. {_opening(exchange, words)}")
+            lines += [f"     {line}" for line in (" ".join(_course(exchange, words)), *_effects(exchange)) if line]
         outcome = term("metric", replay.ending.name.lower())
         closing = ngettext(
             "{outcome}, after {count} exchange.",
@@ -33,7 +37,7 @@ def _placed(standing: Standing) -> str:
     return f"{standing.name} ({term('position', POSITIONS[standing.posture.position])})"
 
 
-def _opening(exchange: Exchange) -> str:
+def _opening(exchange: Exchange, words: Words) -> str:
     story, hero = exchange.event.story, _placed(exchange.hero[0])
     if not exchange.foe:
         return _("A danger threatens: {hero}.", hero=hero)
@@ -42,12 +46,15 @@ def _opening(exchange: Exchange) -> str:
         return _("{foe}, whom nobody engages, acts. Target: {hero}.", foe=foe, hero=hero)
     if not story.intent:
         return _("{foe} loses heart.", foe=foe)
-    intent = term("intent", story.intent) + (f" ({exchange.ally})" if exchange.ally else "")
+    intent = words.intent(story.intent) + (f" ({exchange.ally})" if exchange.ally else "")
     return _("{hero} against {foe}. Intent: {intent}.", hero=hero, foe=foe, intent=intent)
 
 
-def _course(exchange: Exchange) -> Iterator[str]:
+def _course(exchange: Exchange, words: Words) -> Iterator[str]:
     story = exchange.event.story
+    for beat in story.beats:
+        if beat.kind == "ability":
+            yield _("Uses: {ability}.", ability=words.intent(beat.name))
     if story.spent:
         yield _("Spends {mag} MAG.", mag=story.spent)
     if story.move and story.band and exchange.natural is not None:
@@ -69,17 +76,47 @@ def _beat(beat: Beat) -> str:
 
 def _effects(exchange: Exchange) -> Iterator[str]:
     event = exchange.event
+    is_hit = event.taken is not None and not exchange.is_intercepted
     if exchange.foe:
         yield _change(*exchange.foe, exchange.dealt if event.dealt is not None else None, "escaped")
-    yield _change(*exchange.hero, exchange.taken if event.taken is not None else None, "withdrew")
+    yield _change(*exchange.hero, exchange.taken if is_hit else None, "withdrew")
     if event.half_steps:
         yield (_("A step towards the objective.") if event.half_steps > 1 else _("Half a step towards the objective."))
     if event.foe_steps:
         yield _("The foe gains on its own aim.")
-    if event.ally_gains and event.ally_gains.bonus:
-        yield _("{ally}: +{bonus} to the next roll.", ally=exchange.ally, bonus=event.ally_gains.bonus)
-    if event.achieved and event.story.intent == "first_aid":
-        yield _("{ally}: one trauma ends.", ally=exchange.ally)
+    yield from _deeds(exchange.deeds)
+
+
+def _deeds(deeds: tuple[Deed, ...]) -> Iterator[str]:
+    """A line for each effect, and for each use that has none to show."""
+    with_effects = {(deed.ability, deed.owner) for deed in deeds if deed.target}
+    untold = (deed for deed in deeds if deed.target or not deed.trigger.is_optional)
+    lines = (_deed(deed) for deed in untold if deed.target or (deed.ability, deed.owner) not in with_effects)
+    yield from dict.fromkeys(lines)
+
+
+def _deed(deed: Deed) -> str:
+    trigger, words = deed.trigger, Words([deed.ability])
+    source = words.status(trigger.during) if trigger.during else f"{deed.owner}, {words.name(deed.ability)}"
+    if not deed.target:
+        return _("In effect: {ability}.", ability=source)
+    before, after = deed.target
+    stands = after.fate is None
+    facts = {
+        _("steps in"): trigger.intercept,
+        _("has yet to arrive"): trigger.wait,
+        _("joins the fight"): trigger.arrive,
+        _("rises again"): trigger.revive,
+        _("heals, to {harm}", harm=_harm(after)): trigger.heal and stands,
+        _("one trauma ends"): trigger.treat and stands,
+        _("gains {status}", status=words.status(trigger.give or "")): trigger.give and stands,
+        _("loses {status}", status=words.status(trigger.end or "")): trigger.end and stands,
+    }
+    hit = deed.strength if trigger.harm or trigger.intercept else None
+    told = [*(fact for fact, holds in facts.items() if holds)]
+    told += _facts(before, after, hit, "withdrew" if deed.is_on_a_hero else "escaped")
+    whom = "" if after.name == deed.owner and not trigger.during else f" → {after.name}"
+    return f"{source}{whom}: {'; '.join(told) or _('no change')}."
 
 
 def wounds(light: int, heavy: int) -> str:
@@ -90,21 +127,30 @@ def wounds(light: int, heavy: int) -> str:
     return ", ".join(filter(None, parts)) or _("unhurt")
 
 
+def _harm(standing: Standing) -> str:
+    if standing.capacity:
+        return _("harm {harm} of {capacity}", harm=standing.harm, capacity=standing.capacity)
+    return wounds(standing.light, standing.heavy)
+
+
 def _change(before: Standing, after: Standing, hit: int | None, leaving: str) -> str:
+    facts = _facts(before, after, hit, leaving)
+    return f"{after.name}: {'; '.join(facts)}." if facts else ""
+
+
+def _facts(before: Standing, after: Standing, hit: int | None, leaving: str) -> list[str]:
     facts = [] if hit is None else [f"ZÁSAH {hit}"]
     if after.fate == "left":
         facts.append(term("cause", leaving))
     elif after.fate:
         facts.append(f"VYŘAZENÍ ({term('cause', after.fate)})")
     else:
-        if hit and after.capacity:
-            facts.append(_("harm {harm} of {capacity}", harm=after.harm, capacity=after.capacity))
-        elif hit:
-            facts.append(wounds(after.light, after.heavy))
+        if hit:
+            facts.append(_harm(after))
         if after.posture.position != before.posture.position:
             facts.append(_("now {position}", position=term("position", POSITIONS[after.posture.position])))
         if after.posture.threat > before.posture.threat:
             facts.append(_("under threat"))
         if after.posture.pushed > before.posture.pushed:
             facts.append(_("losing its footing"))
-    return f"{after.name}: {'; '.join(facts)}." if facts else ""
+    return facts

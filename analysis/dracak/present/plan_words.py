@@ -4,16 +4,16 @@ from typing import Any
 
 import pandas as pd
 
-from dracak.present.figures import short
+from dracak.present.figures import number, short
 from dracak.present.language import _
 from dracak.present.narration import wounds
-from dracak.present.terms import term
+from dracak.present.terms import choice, term
 from dracak.results.plans import SITUATION
 
 
 def plan_in_words(plan: pd.DataFrame) -> pd.DataFrame:
     """The columns situation, advice and visits. What is the same in every row is not mentioned."""
-    varying = {column for column in SITUATION if plan[column].nunique() > 1}
+    varying = {column for column in SITUATION if column in plan and plan[column].nunique() > 1}
     rows: list[dict[Any, Any]] = plan.to_dict("records")
     told = [(_situation(row, varying), _advice(row), row["visits"]) for row in rows]
     return pd.DataFrame([entry for entry in told if entry[1]], columns=["situation", "advice", "visits"])
@@ -32,7 +32,8 @@ def _situation(row: dict[str, Any], varying: set[str]) -> str:
         hurt,
         row["threat"] and _("under threat"),
         "mag" in varying and f"MAG {row['mag']}",
-        row["bonus"] and _("helped"),
+        row["bonus"] and _("{amount} to the roll", amount=number(row["bonus"], 0, signed=True)),
+        "available" in varying and row["available"] and _("can choose {choices}", choices=_choices(row["available"])),
         "cue" in varying and cue.get(row["cue"]),
     ]
     foe: list[Any] = [
@@ -53,13 +54,19 @@ def _situation(row: dict[str, Any], varying: set[str]) -> str:
 def _advice(row: dict[str, Any]) -> str:
     parts = []
     if row["cue"] in ("turn", "unopposed"):
-        parts.append(_either("intent", row["intent"]) + (f" ({row['ally']})" if row["ally"] else ""))
+        parts.append(_choices(row["intent"]) + (f" ({row['ally']})" if row["ally"] else ""))
     if row["spend"]:
         parts.append(_("spend {mag} MAG", mag=row["spend"]))
+    if row.get("ability"):
+        parts.append(_("use {ability}", ability=_choices(row["ability"])))
     for occasion, picked in row.items():
-        if picked and occasion not in (*SITUATION, "intent", "ally", "spend", "visits", "encounter"):
+        if picked and occasion not in (*SITUATION, "intent", "ally", "spend", "ability", "visits", "encounter"):
             parts.append(f"{term('complication', term('band', occasion))}: {_either('option', picked)}")
     return "; ".join(parts)
+
+
+def _choices(names: str) -> str:
+    return " / ".join(map(choice, names.split("/")))
 
 
 def _either(kind: str, names: str) -> str:

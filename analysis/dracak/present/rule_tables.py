@@ -4,8 +4,10 @@ from collections.abc import Iterator
 
 from rich.console import Group, RenderableType
 
+from dracak.present.abilities import ability_rows, described
 from dracak.present.terminal import aside, heading, table
 from dracak.present.terms import term
+from dracak.scenario.abilities import Ability, switched_on
 from dracak.scenario.house_rules import TABLES, Effect, Rules, in_force
 from dracak.scenario.model import Scenario
 
@@ -18,6 +20,9 @@ _FLAGS = {
     "setback": "loses position",
     "threat": "is under threat",
     "escape": "a fleeing foe escapes",
+    "foe_step": "a step for the foes' aim",
+    "drive": "drives the foe back",
+    "break_cover": "leaves an advantage",
     "complication": "NEPŘÍJEMNOST",
 }
 
@@ -76,6 +81,17 @@ def rule_sets(scenario: Scenario | None) -> dict[str, list[dict[str, str]]]:
     return found
 
 
+def abilities_in_force(scenario: Scenario | None) -> list[tuple[str, str, str]]:
+    """Who, which and what; the optional rules that are abilities come last."""
+    if not scenario:
+        return []
+    optional = ((hero.name, ability) for hero in scenario.heroes for ability in switched_on(scenario.rules_for(hero)))
+    holders: dict[Ability, list[str]] = {}
+    for name, ability in optional:
+        holders.setdefault(ability, []).append(name)
+    return [*ability_rows(scenario), *((", ".join(who), each.name, described(each)) for each, who in holders.items())]
+
+
 def rule_tables(scenario: Scenario | None) -> RenderableType:
     parts: list[RenderableType] = []
     for title, rows in rule_sets(scenario).items():
@@ -90,4 +106,6 @@ def rule_tables(scenario: Scenario | None) -> RenderableType:
             for place, row in enumerate(rows)
         ]
         parts += [heading(title), table((" ", "table", "entry", "rule", "changed from"), cells, 5), ""]
+    if abilities := abilities_in_force(scenario):
+        parts += [heading("Abilities"), table(("who", "ability", "what it does"), abilities, 3), ""]
     return Group(*parts, aside("* marks a change from the chapter."))

@@ -7,7 +7,7 @@ from typing import Any
 
 from dracak.present.figures import figure_of, is_chance, number, short, told
 from dracak.present.language import N_, _, listed, translated
-from dracak.present.terms import choice, dice, improvement, policy, setting, term
+from dracak.present.terms import ability_word, choice, dice, improvement, policy, setting, term
 from dracak.scenario.dice import Dice
 from dracak.studies.differences import Edit
 from dracak.studies.effects import Move
@@ -69,6 +69,8 @@ def value_words(key: str, value: Any) -> str:
         return short(value)
     if isinstance(value, str):
         return dice(value) if key.endswith(("weapon", "dice", "harm")) else term("value", term("position", value))
+    if isinstance(value, Mapping) and "triggers" in value:
+        return ability_word(value["name"])
     if isinstance(value, Mapping):
         parts = (f"{setting(part)} {value_words(part, item)}" for part, item in value.items())
         return f"({', '.join(parts)})"

@@ -40,6 +40,7 @@ _COMPARISONS = {
     "one policy": N_("These figures are for the policy {policy} alone, not for the game; vary policy to see others."),
     "path never used": N_("{path} is never used, so its values all play exactly alike."),
     "gear": N_("{hero} has weapon {weapon} and armour {armour}; {foe} has {foe_weapon} and {foe_armour}."),
+    "without abilities": N_("That is without any abilities."),
 }
 _WEIGHTS = {
     "best improvement": N_("For {hero}, {improvement} moves {gain.metric} most, by {gain}."),

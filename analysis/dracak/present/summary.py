@@ -8,12 +8,15 @@ from rich.text import Text
 from dracak.engine.estimates import Estimate
 from dracak.engine.metrics import CHANCES, CampaignResult, Metrics
 from dracak.present import figures
+from dracak.present.abilities import Words
 from dracak.present.assumed import assumptions
 from dracak.present.inert import inert_words
 from dracak.present.language import _, ngettext
 from dracak.present.terminal import as_html, as_text, aside, heading, table
 from dracak.present.terms import policy, term
 from dracak.results.result import Result
+from dracak.rules import RULES_VERSION
+from dracak.scenario.ability_checks import every_ability
 from dracak.scenario.fights import named_scenes, title_of
 
 _MOST_ROWS = 60
@@ -41,6 +44,13 @@ def summary(result: Result) -> RenderableType:
         aside(_("{method}; policy: {policy}", method=method, policy=policy(scenario.policy_label))),
     ]
     parts += [Text(line, style="yellow") for line in inert_words(scenario)]
+    if result.versions.rules != RULES_VERSION:
+        outdated = _(
+            "These figures follow rules version {saved}, not today's {version}. Run the scenario again for today's.",
+            saved=result.versions.rules,
+            version=RULES_VERSION,
+        )
+        parts.append(Text(outdated, style="yellow"))
     if result.encounters:
         parts += ["", _encounters(result.encounters)]
     if len(scenario.scenes) > 1:
@@ -51,6 +61,8 @@ def summary(result: Result) -> RenderableType:
     for header, is_chance in ((_("How it ends"), True), (_("In one fight, on average"), False)):
         rows = ((term("metric", name), *_cells(result[name], name)) for name in shown if (name in CHANCES) == is_chance)
         parts += ["", table((header, " ", _("95 % interval")), rows)]
+    if "abilities" in result.table_names:
+        parts += _abilities(result)
     if result["unfinished"].value >= 0.001:
         stalemate = _(
             "Stalemate: {share} of fights are still undecided when max_exchanges ({limit}) runs out.",
@@ -72,6 +84,19 @@ def summary(result: Result) -> RenderableType:
         ]
     caution = _("These figures hold for this policy; others can differ widely. Assumed:")
     return Group(*parts, "", aside(caution), *(aside(f"- {line}") for line in assumptions(scenario)))
+
+
+def _abilities(result: Result) -> list[RenderableType]:
+    if not result.source.is_quick:
+        return ["", aside(_("The table abilities has how often each is used."))]
+    words, uses = Words(every_ability(result.scenario)), result.abilities
+    rows = [
+        (f"{owner}: {words.word(ability)}", *_cells(Estimate(*figure), "complications"))
+        for owner, _side, ability, *figure in uses.head(_MOST_ROWS).itertuples(index=False)
+    ]
+    more = [aside(_("Rows shown: {shown} of {rows}. The table has them all.", shown=len(rows), rows=len(uses)))]
+    listing = table((_("Uses in one fight"), " ", _("95 % interval")), rows)
+    return ["", listing, *more * (len(uses) > len(rows))] if rows else []
 
 
 def _encounters(encounters: Mapping[str, Metrics]) -> RenderableType:
@@ -109,7 +134,7 @@ def detail(result: Result, name: str) -> RenderableType:
     if "value" in frame:
         header = [*labels, " ", _("95 % interval")]
         for line, row in zip(cells, rows, strict=True):
-            metric = row.get("metric", "complications" if name == "complications" else "win")
+            metric = row.get("metric", "complications" if name in ("complications", "abilities") else "win")
             line += _cells(Estimate(row["value"], row["low"], row["high"]), metric)
     notes = [f"{len(frame) - _MOST_ROWS:,} more rows; -o FILE.xlsx writes them all."] * (len(frame) > _MOST_ROWS)
     if len(result.scenario.scenes) > 1 and name not in ("encounters", "survival"):

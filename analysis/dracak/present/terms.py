@@ -1,8 +1,11 @@
 """The game's words for what files and code call by English names. A designer's own words stay as typed."""
 
 import re
+from functools import cache
 
-from dracak.present.language import N_, _
+from dracak.present.language import N_, _, current
+from dracak.scenario.presets import FOLDER
+from dracak.scenario.toml_file import read_toml
 
 _TERMS = {
     "metric": {
@@ -131,6 +134,10 @@ _TERMS = {
         "opponents": N_("heroes fought at once"),
         "targeting": N_("targeting"),
         "linked positions": N_("linked positions"),
+        "consequences": N_("pressing drives the foe back"),
+        "get_free_first": N_("the cornered must get free first"),
+        "firm_refusal": N_("refusing keeps the hit whole"),
+        "soft_navzdory": N_("a missed NAVZDORY can be soft"),
         "reach": N_("reach"),
     },
     "check": {
@@ -175,12 +182,16 @@ _TERMS = {
         "finish_after": N_("harm before a finish"),
         "reach": N_("reach"),
         "horde": N_("horde"),
+        "harm_kind": N_("kind of harm"),
+        "abilities": N_("abilities"),
     },
     "value": {
         "melee": N_("melee"),
         "ranged": N_("ranged"),
         "spell": N_("spell"),
         "touch": N_("touch"),
+        "fire": N_("fire"),
+        "poison": N_("poison"),
         "fights": N_("fights"),
         "flees": N_("flees"),
         "helpless": N_("helpless"),
@@ -228,7 +239,7 @@ def policy(label: str) -> str:
 
 def setting(key: str) -> str:
     """A key of a hero or foe. Any other goes by its path, as it is typed."""
-    return term("setting", key.removeprefix("stats."))
+    return term("setting", re.sub(r"^stats\.|(?<=^abilities)\.\d+$", "", key))
 
 
 def improvement(change: str) -> str:
@@ -236,8 +247,19 @@ def improvement(change: str) -> str:
 
 
 def choice(word: str) -> str:
-    """What best play can be forbidden: an intent, a move, or an option with or without its move."""
+    """What best play can be forbidden: an intent, a move, an ability, or an option with or without its move."""
     move, _dot, name = word.rpartition(".")
     if move:
         return f"{term('move', move)}: {term('option', name)}"
-    return next((term(kind, name) for kind in ("intent", "option", "move") if name in _TERMS[kind]), name)
+    return next((term(kind, name) for kind in ("intent", "option", "move") if name in _TERMS[kind]), ability_word(name))
+
+
+def ability_word(word: str) -> str:
+    """The name of an ability, a status or an action. The shipped ones bring their own Czech."""
+    return (current() == "cs" and _shipped_czech().get(word)) or word.replace("_", " ")
+
+
+@cache
+def _shipped_czech() -> dict[str, str]:
+    files = [*(FOLDER / "abilities").glob("*.toml"), *(FOLDER / "optional").glob("*.toml")]
+    return {word: czech for path in sorted(files) for word, czech in read_toml(path)["czech"].items()}

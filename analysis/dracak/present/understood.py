@@ -26,7 +26,9 @@ def understood(scenario: Scenario) -> dict[str, Any]:
     changed = scenario.rules.model_dump(mode="json", exclude_unset=True)
     data["rules"] = {key: value for key, value in data["rules"].items() if key not in (*TABLES, "bands")} | changed
     for entry, combatant in zip([*data["heroes"], *data["foes"]], [*scenario.heroes, *scenario.foes], strict=True):
-        entry["position"] = POSITIONS[starting_position(combatant)]
+        # Where range may protect, a hero's position depends on the encounter.
+        if len({starting_position(combatant, scene) for scene in scenario.scenes}) == 1:
+            entry["position"] = POSITIONS[starting_position(combatant, scenario)]
     for entry, hero in zip(data["heroes"], scenario.heroes, strict=True):
         entry["stat"] = hero.attack_stat
         entry["rules"] = hero.rules and hero.rules.model_dump(mode="json", exclude_unset=True)

@@ -6,6 +6,7 @@ from contextlib import closing
 from typing import Any
 
 from dracak import limits
+from dracak.engine.encoding.cast import EncodedCast
 from dracak.engine.estimates import Estimate
 from dracak.engine.exact.chain import Chain, solve_campaign
 from dracak.engine.exact.graph import FULL_BUDGET, Budget
@@ -16,7 +17,6 @@ from dracak.errors import InputError
 from dracak.results.replays import Replay, replay_of
 from dracak.results.result import Result
 from dracak.results.sources import Sampled, Solved
-from dracak.rules.cast import Cast
 from dracak.rules.events import TALLIES
 from dracak.scenario.fields import argument, chosen
 from dracak.scenario.fights import fights_of
@@ -112,7 +112,7 @@ def _needed(figure: Estimate, error: float, done: int) -> int:
 def solve(scenario: Source, *, policy: Any = None, budget: Budget = FULL_BUDGET) -> Result:
     """The exact odds. Raises TooLargeError, an InputError, for a fight with too many states."""
     loaded = load_under(scenario, policy)
-    odds = fight_odds(Cast(loaded, loaded.first_fight()), budget)
+    odds = fight_odds(EncodedCast(loaded, loaded.first_fight()), budget)
     chain = Chain(odds)
     course = chain.run_from_the_start()
     metrics = chain.metrics(course)

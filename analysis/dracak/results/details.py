@@ -10,9 +10,10 @@ import pandas as pd
 from dracak.arrays import Array, Floats
 from dracak.engine import estimates
 from dracak.engine.encoding.keys import distinct, key_of
+from dracak.engine.encoding.words import FATES, GONE, position_of
 from dracak.results.evidence import Evidence, Sample
+from dracak.results.uses import falls_by_abilities, uses_by_owner
 from dracak.rules.events import Event
-from dracak.rules.state import FATES, GONE, position_of
 from dracak.scenario.words import POSITIONS
 
 _PAIRS = list(product(POSITIONS, POSITIONS))
@@ -90,11 +91,27 @@ def outs(evidence: Evidence) -> pd.DataFrame:
         cause = np.select([after & flag == flag for flag in FATES.values()], range(len(FATES)))
         gone = (after & GONE != 0) & (who < cast.danger_row)
         figures = evidence.per_fight(who * len(FATES) + cause, gone, (cast.danger_row + 1) * len(FATES), True)
+        if cast.powers:
+            for group, change in falls_by_abilities(evidence.tables).items():
+                if rows.start <= group // len(FATES) < rows.stop:
+                    amounts = (gone & (who * len(FATES) + cause == group)) + change[steps.sequel]
+                    figures[:, [group]] = evidence.per_fight(0 * who, amounts, 1, True)
         causes = [name if name != "left" else "withdrew" if side == "hero" else "escaped" for name in FATES]
         names = cast.names[rows]
         labels = {"combatant": np.repeat(names, len(FATES)), "side": side, "cause": causes * len(names)}
         frames += [_frame(labels, figures[:, rows.start * len(FATES) : rows.stop * len(FATES)])] if names else []
     return pd.concat(frames, ignore_index=True)
+
+
+def abilities(evidence: Evidence) -> pd.DataFrame:
+    cast, sequel = evidence.tables.cast, evidence.steps.sequel
+    frames = []
+    for (owner, name), (at_the_start, later) in uses_by_owner(evidence.tables).items():
+        side = "hero" if owner < len(cast.heroes) else "foe"
+        figures = at_the_start + evidence.per_fight(0 * sequel, later[sequel], 1)
+        frames.append(_frame({"combatant": [cast.names[owner]], "side": side, "ability": name}, figures, False))
+    columns = ["combatant", "side", "ability", "value", "low", "high"]
+    return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame(columns=columns)
 
 
 def _pair(hero: Array, foe: Array) -> Array:
@@ -156,6 +173,7 @@ BUILDERS: dict[str, Callable[[Any], pd.DataFrame]] = {
     "rounds": lambda evidence: _distribution(evidence, "rounds"),
     "gm_moves": gm_moves,
     "outs": outs,
+    "abilities": abilities,
     "positions": positions,
     "transitions": transitions,
     "sequences": sequences,

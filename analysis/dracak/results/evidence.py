@@ -7,19 +7,21 @@ import numpy as np
 from dracak.arrays import Array, Floats, Ints
 from dracak.engine import estimates
 from dracak.engine.encoding.keys import distinct, key_of
+from dracak.engine.encoding.words import ANY_FATE, POSITION_BITS
 from dracak.engine.exact.chain import Course
 from dracak.engine.exact.odds import Edges, Odds
 from dracak.engine.sampling import outliers
 from dracak.engine.sampling.records import Steps
 from dracak.engine.sampling.scorecards import Packing
-from dracak.engine.sampling.strides import Stride, Ways
+from dracak.engine.sampling.strides import Paths, Stride
 from dracak.engine.tables.exchanges import Tables, too_large
+from dracak.results.uses import further_harm
 from dracak.rules.events import TALLIES
-from dracak.rules.state import ANY_FATE, POSITION_BITS, Ending
+from dracak.rules.state import Ending
 
 COUNTERS = (*TALLIES, "rounds")
 _PRUNED_BELOW = 1e-17
-_MOST_WAYS = 400_000_000
+_MOST_PATHS = 400_000_000
 _MOST_ENTRIES = 5_000_000
 _DRAWN_OUT = 10
 """A fight of so many times the mean length may go quite unlike the others."""
@@ -103,9 +105,12 @@ class Sample:
 
     def distribution(self, counters: tuple[str, ...]) -> tuple[Ints, Floats]:
         steps, tables = self.steps, self.tables
-        counts = np.concatenate([row.menu.counts for row in tables.rows], axis=1)
+        counts = np.concatenate([each.menu.counts for each in tables.pairings], axis=1)
         amounts = dict(zip(TALLIES, counts[:, steps.event], strict=True))
         amounts |= {"dealt": steps.dealt, "taken": steps.taken, "rounds": steps.opens_round}
+        if tables.cast.powers:
+            for name, harm in zip(("dealt", "taken"), further_harm(tables), strict=True):
+                amounts[name] = amounts[name] + harm[steps.sequel]
         totals = np.array([np.bincount(steps.fight, amounts[name], self.fights) for name in counters], np.int64)
         leaders, which = distinct(key_of(*totals))
         return totals[:, leaders], estimates.chance_bounds(np.bincount(which), self.fights)
@@ -118,7 +123,10 @@ class Census:
         for edges in odds.edges(course.visits > 0):
             steps = Steps.of_turns(odds, 0 * edges.turn, edges.turn, edges.outcome)
             shown = (words & (ANY_FATE | POSITION_BITS) for words in (steps.hero_after, steps.foe_after))
-            leaders, which = distinct(key_of(edges.outcome, steps.foe.astype(np.int64) * 2 + steps.opens_round, *shown))
+            by_abilities = (steps.sequel, steps.dealt, steps.taken) if self.tables.cast.powers else ()
+            leaders, which = distinct(
+                key_of(edges.outcome, steps.foe.astype(np.int64) * 2 + steps.opens_round, *shown, *by_abilities)
+            )
             parts.append(steps.where(leaders))
             weights.append(np.bincount(which, edges.chance * course.visits[odds.state[edges.turn]]))
         self.steps, self._weights = Steps.joined(parts), np.concatenate(weights)
@@ -137,10 +145,10 @@ class Census:
         most = graph.cast.scenario.max_exchanges
 
         def amounts(edges: Edges) -> Ints:
-            rows = [*self.tables.tallies.all[:, edges.outcome], graph.opens_round[odds.state[edges.turn]]]
+            rows = [*odds.tallies_of(edges), graph.opens_round[odds.state[edges.turn]]]
             return np.array([rows[COUNTERS.index(name)] for name in counters], np.int64)
 
-        highest = [*self.tables.tallies.all.max(axis=1).tolist(), 1]
+        highest = [*odds.highest_tallies(), 1]
         packing = Packing.for_at_most([highest[COUNTERS.index(name)] for name in counters], (most,))
         stride = Stride.single(odds, lambda edges: packing.pack(amounts(edges)), self._course.visits > 0)
         going = graph.ending == Ending.UNFINISHED
@@ -148,9 +156,9 @@ class Census:
         ended, work = [], 0
         for _ in range(most):
             work += int(stride.counts[state].sum())
-            if work > _MOST_WAYS or len(state) > _MOST_ENTRIES:
+            if work > _MOST_PATHS or len(state) > _MOST_ENTRIES:
                 raise too_large(graph.cast, f"the table of {' and '.join(counters)} has too many combinations")
-            onward = [_merged(ways, going) for ways in stride.ways_on(state, state, tallies, chance)]
+            onward = [_merged(paths, going) for paths in stride.paths_on(state, state, tallies, chance)]
             state, tallies, chance = onward[0] if len(onward) == 1 else _merged_parts(onward)
             ended.append((0 * state[state < 0], tallies[:, state < 0], chance[state < 0]))
             kept = (state >= 0) & (chance > _PRUNED_BELOW) & (stride.counts[state] > 0)
@@ -167,9 +175,9 @@ class Census:
 Mass = tuple[Ints, Ints, Floats]
 
 
-def _merged(ways: Ways, going: Array) -> Mass:
+def _merged(paths: Paths, going: Array) -> Mass:
     """Every state in which the fight is over counts as -1."""
-    return _merged_parts([(np.where(going[ways.target], ways.target, -1), ways.tallies, ways.chance)])
+    return _merged_parts([(np.where(going[paths.target], paths.target, -1), paths.tallies, paths.chance)])
 
 
 def _merged_parts(parts: list[Mass]) -> Mass:

@@ -5,14 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dracak.engine.encoding.cast import EncodedCast
+from dracak.engine.encoding.words import OUT
 from dracak.engine.exact.best_play import heroes_aim
 from dracak.engine.exact.graph import FULL_BUDGET, Graph
 from dracak.results.answers import solve
 from dracak.results.result import Result
 from dracak.results.sources import Solved
-from dracak.rules.cast import Cast
 from dracak.rules.events import MOVES, Event, Story
-from dracak.rules.state import OUT, Cue, Ending
+from dracak.rules.state import HEROS_TURN, Ending
 from dracak.scenario.model import Scenario
 
 
@@ -58,10 +59,15 @@ def first_exchange(scenario: Scenario) -> list[Turnout]:
     census = _solved(solve(scenario.vary({"max_exchanges": 1}))).census
     steps, events = census.steps, census.tables.events
     chances = census.per_fight(np.arange(len(steps.event)), np.ones(len(steps.event)), len(steps.event))[0]
-    columns = (chances, steps.event, steps.dealt, steps.taken, steps.foe_after & OUT != 0)
+    columns = (chances, steps.event, steps.dealt, steps.taken, steps.foe_after, steps.foe, steps.sequel)
+
+    def is_out(word: int, foe: int, sequel: int) -> bool:
+        later = [note.after for note in census.tables.sequels.all[sequel] if note.target == foe]
+        return bool([word, *later][-1] & OUT)
+
     return [
-        Turnout(chance, events[event], dealt, taken, is_out)
-        for chance, event, dealt, taken, is_out in zip(*(column.tolist() for column in columns), strict=True)
+        Turnout(chance, events[event], dealt, taken, is_out(*foe))
+        for chance, event, dealt, taken, *foe in zip(*(column.tolist() for column in columns), strict=True)
     ]
 
 
@@ -76,16 +82,16 @@ class Offers(NamedTuple):
 
 def offers(scenario: Scenario) -> Offers:
     """Of a fight in which every choice is left to best play."""
-    graph = Graph(cast := Cast(scenario, scenario), FULL_BUDGET)
+    graph = Graph(cast := EncodedCast(scenario, scenario), FULL_BUDGET)
     graph.explore(cast.fresh(1))
     intents: dict[str, None] = {}
     rows: dict[tuple[str, ...], None] = {}
     risky: dict[str, None] = {}
-    for row in graph.tables.rows:
-        legal = dict.fromkeys(event.story.intent for event in row.menu.events if event.story.intent)
-        if len(legal) > 1 and row.menu.situation.cue in (Cue.OPPOSED, Cue.UNOPPOSED):
+    for pairing in graph.tables.pairings:
+        legal = dict.fromkeys(event.story.intent for event in pairing.menu.events if event.story.intent)
+        if len(legal) > 1 and pairing.menu.situation.cue in HEROS_TURN:
             intents |= legal
-        for event in row.menu.events:
+        for event in pairing.menu.events:
             rows |= dict.fromkeys(_rows_offered(event.story))
             risky |= dict.fromkeys(_risks_taken(event))
     return Offers(list(intents), list(rows), list(risky))
@@ -94,7 +100,7 @@ def offers(scenario: Scenario) -> Offers:
 def _rows_offered(story: Story) -> Iterator[tuple[str, ...]]:
     in_the_move = True
     for beat in story.beats:
-        in_the_move &= beat.kind in ("idle", "option")
+        in_the_move &= beat.kind in ("idle", "option", "ability")
         if len(beat.offered) > 1:
             yield tuple(f"{story.move}." * in_the_move + option for option in beat.offered)
 

@@ -1,5 +1,6 @@
 """What `simulate` and `solve` return."""
 
+import json
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 import numpy as np
 
 from dracak import limits
+from dracak.display import present
 from dracak.engine.estimates import Estimate
 from dracak.engine.metrics import CampaignResult, Metrics
 from dracak.engine.sampling.blocks import SAMPLER_VERSION
@@ -17,7 +19,7 @@ from dracak.engine.sampling.runs import Run
 from dracak.errors import InputError, TooLargeError
 from dracak.outputs import RESULT_ENDINGS, PathLike, check_target, write_whole
 from dracak.results.replays import Replay, replay_of
-from dracak.results.sources import Source
+from dracak.results.sources import TABLES, Source
 from dracak.rules import RULES_VERSION
 from dracak.rules.events import TALLIES
 from dracak.rules.state import OUTCOMES, Ending, outcome_of
@@ -115,6 +117,7 @@ class Result:
     rounds = _table("rounds", "The chance of each length in rounds.")
     gm_moves = _table("gm_moves", "The share of GM moves that are soft, hard, and each kind of hard move.")
     outs = _table("outs", "The chance that each combatant stops standing, by cause.")
+    abilities = _table("abilities", "How many times each combatant uses each of their abilities in one fight.")
     positions = _table("positions", "The share of exchanges begun in each pair of positions.")
     transitions = _table("transitions", "From each pair of positions, the chance of each pair after an exchange.")
     sequences = _table("sequences", "Each hero's most common sequences of hero/foe positions. Simulation only.")
@@ -179,19 +182,17 @@ class Result:
 
     def save(self, path: PathLike) -> Path:
         """Writes the result and its tables: as .json, for `open_result`, or as .xlsx, a sheet to a table."""
-        from dracak.present.exports import xlsx_bytes
-        from dracak.results.saving import save_result
 
         if check_target(path, RESULT_ENDINGS).suffix.lower() == ".xlsx":
-            return write_whole(path, xlsx_bytes(self.tables()))
-        return save_result(self, path)
+            return write_whole(path, present("exports:xlsx_bytes", self.tables()))
+        tables = {name: table.to_dict("list") for name, table in self.tables().items() if name in TABLES}
+        saved = self.to_dict() | {"sample_size": self.sample_size, "tables": tables}
+        if len(content := json.dumps(saved, ensure_ascii=False).encode()) > limits.RESULT_BYTES:
+            raise InputError(f"{path}: the tables are past the limit of {limits.RESULT_BYTES} bytes; save a simulation")
+        return write_whole(path, content)
 
     def __repr__(self) -> str:
-        from dracak.present.summary import summary_text
-
-        return summary_text(self)
+        return str(present("summary:summary_text", self))
 
     def _repr_html_(self) -> str:
-        from dracak.present.summary import summary_html
-
-        return summary_html(self)
+        return str(present("summary:summary_html", self))

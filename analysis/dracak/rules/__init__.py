@@ -1,3 +1,3 @@
-"""The chapter: harm, positions, one exchange and the round. Every game rule is written here, once."""
+"""The chapter: harm, positions, one exchange, the round and abilities. Every game rule is written here, once."""
 
-RULES_VERSION = 1
+RULES_VERSION = 2

@@ -1,26 +1,20 @@
-"""Who takes part in a fight, and the words that hold their state.
+"""Who takes part in a fight. Each has a *row*: the heroes first, then the foes, then the danger of the moment."""
 
-A batch of fights is a matrix of words with a column for each fight. Its rows are the heroes, the foes, the
-round's danger and the shared counters.
-"""
-
-from bisect import bisect
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
-from dracak import limits
-from dracak.arrays import Array, Ints
-from dracak.errors import InputError
-from dracak.rules.harm import Harm, Track
-from dracak.rules.state import ADVANTAGE, CELL_SHIFT, PASSIVE, SIGHT_END, YIELDED, Layout, Posture
-from dracak.rules.tactics import needs_plan, plays_best
+from dracak.arrays import Array
+from dracak.rules.abilities.powers import Powers
+from dracak.rules.harm import Track
+from dracak.rules.state import ADVANTAGE, Posture
+from dracak.rules.tactics import leaves_to_best_play, needs_plan, plays_best
+from dracak.scenario.abilities import Ability
 from dracak.scenario.combatants import Combatant, Foe, Hero
-from dracak.scenario.encounters import Danger, Scene
+from dracak.scenario.encounters import Scene
 from dracak.scenario.fights import numbered
-from dracak.scenario.house_rules import Rules
 from dracak.scenario.model import Scenario
+from dracak.scenario.triggers import Danger
 from dracak.scenario.words import POSITIONS
 
 
@@ -31,6 +25,7 @@ def _as_foe(danger: Danger) -> Foe:
         defy=danger.stat,
         piercing=danger.piercing,
         fixed_grade=danger.fixed_grade,
+        harm_kind=danger.harm_kind,
         endurance=1,
     )
 
@@ -40,8 +35,10 @@ def nearest_allowed(combatant: Combatant, position: str) -> int:
     return min(best, max(worst, POSITIONS.index(position)))
 
 
-def starting_position(combatant: Combatant) -> int:
-    return nearest_allowed(combatant, combatant.position or "even")
+def starting_position(combatant: Combatant, scene: Scene) -> int:
+    """Range protects for as long as a foe has yet to close in."""
+    keeps_away = isinstance(combatant, Hero) and combatant.at_range and any(foe.reach == "close" for foe in scene.foes)
+    return nearest_allowed(combatant, combatant.position or ("advantage" if keeps_away else "even"))
 
 
 class Cast:
@@ -52,16 +49,20 @@ class Cast:
         self.heroes: list[Hero] = [hero for hero in scenario.heroes for _ in range(hero.count)]
         self.foes: list[Foe] = [foe for foe in scene.foes for _ in range(foe.count)]
         self.combatants: list[Combatant] = [*self.heroes, *self.foes]
-        self.dangers = list(dict.fromkeys(entry.danger for entry in scene.script if entry.danger))
         self.policies = [scenario.policy_for(hero) for hero in self.heroes]
         self.rules = [scenario.rules_for(hero) for hero in self.heroes]
         self.plays_best, self.needs_plan = plays_best(scenario), needs_plan(scenario)
+        self.powers = Powers(self.combatants, list(map(self._abilities, self.combatants)))
+        scripted = (entry.danger for entry in scene.script)
+        self.dangers = list(filter(None, dict.fromkeys([*scripted, *(power.trigger.danger for power in self.powers)])))
 
         heroes, everyone = len(self.heroes), len(self.combatants)
         self.hero_rows, self.foe_rows = slice(0, heroes), slice(heroes, everyone)
         self.danger_row = everyone
-        self.shared_row = everyone + bool(self.dangers)
-        self.rows = self.shared_row + bool(scene.objective)
+        someone_stands_aside = any(power.trigger.stands_aside for power in self.powers)
+        self.can_have_idle_foes = len(self.foes) > 1 or someone_stands_aside
+        self.keeps_targets = heroes > 1 and self.can_have_idle_foes
+        """Otherwise who targets whom follows from who stands."""
 
         # Only a policy function can tell apart foes that differ in name alone.
         unread = {"count"} if any(policy.function for policy in self.policies) else {"count", "name"}
@@ -73,96 +74,69 @@ class Cast:
         for mark, foe in zip(marks, scene.foes, strict=True):
             self.kind_of_row += [kind_numbers[mark]] * foe.count
         self.tracks = [Track(kind, kind.horde if isinstance(kind, Foe) else 1) for kind in self.kinds]
-        self.first_cells = np.cumsum([0, *(track.cells for track in self.tracks)])
-        self._first_cells: list[int] = self.first_cells.tolist()
-        if self.first_cells[-1] > limits.HARM_STATES:
-            self._refuse(f"all the endurance together is past the limit of {limits.HARM_STATES // 2}; lower it")
-        self.layout = Layout(self._highest_posture())
-        self.has_effects_beyond_the_pair = bool(scene.objective or self.layout.masks.bonus or self.layout.masks.treated)
-        self.after_hit, sights = self._harm_table()
-        self.sight_end = self.layout.end + (sights - 1).bit_length()
-        if self.sight_end > SIGHT_END:
-            self._refuse("a policy function cannot tell so many states of harm apart; lower endurance")
+        self._facts: dict[str, Array] = {}
 
-    def _refuse(self, message: str) -> None:
-        raise InputError.at(self.scenario.source, [("endurance", message)])
+    def _abilities(self, combatant: Combatant) -> list[Ability]:
+        """A hero under best play does altogether without those of their own that are forbidden."""
+        abilities, forbidden = self.scenario.abilities_of(combatant), self.scenario.best_play.forbid
+        if not (forbidden and isinstance(combatant, Hero) and leaves_to_best_play(self.scenario.policy_for(combatant))):
+            return abilities
+        return [each for each in abilities if not (each in combatant.abilities and each.word in forbidden)]
+
+    @property
+    def stays_within_a_pair(self) -> bool:
+        """Whether an exchange changes nothing but its hero and its foe, and harm never falls. Fast paths need both."""
+        return not (self.powers or self.scene.objective)
 
     @cached_property
     def names(self) -> list[str]:
         return numbered([combatant.name for combatant in self.combatants])
 
-    def _highest_posture(self) -> Posture:
-        treats = any(rules.first_aid for rules in self.rules)
+    def side_of(self, row: int) -> slice:
+        return self.hero_rows if row < len(self.heroes) else self.foe_rows
+
+    def other_side(self, side: slice) -> slice:
+        return self.foe_rows if side == self.hero_rows else self.hero_rows
+
+    def by_kind(self, key: str) -> Array:
+        """One key of every kind."""
+        if key not in self._facts:
+            self._facts[key] = np.array([getattr(kind, key, 0) for kind in self.kinds])
+        return self._facts[key]
+
+    @cached_property
+    def kinds_by_row(self) -> Array:
+        return np.array(self.kind_of_row)
+
+    def by_row(self, key: str, rows: Array | int) -> Array:
+        values: Array = self.by_kind(key)[self.kinds_by_row[rows]]
+        return values
+
+    def highest_posture(self) -> Posture:
+        can_heal = any(power.trigger.heal for power in self.powers)
         return Posture(
             position=ADVANTAGE,
             threat=1,
             pushed=max((foe.footing - 1 for foe in self.foes), default=0),
-            broken=int(any(foe.morale and foe.morale.fallen for foe in self.foes)),
+            broken=int(any(foe.morale and (foe.morale.fallen or can_heal) for foe in self.foes)),
             mag=max(hero.mag or 0 for hero in self.heroes),
-            bonus=max(map(_highest_bonus, self.rules)),
-            treated=max(hero.wounds.heavy if hero.wounds and treats else 0 for hero in self.heroes),
         )
 
-    def _harm_table(self) -> tuple[Ints, int]:
-        """For each cell, the word of a combatant who lands there; and how many sights of harm there are."""
-        parts, sights = [], 0
-        for number, (kind, track) in enumerate(zip(self.kinds, self.tracks, strict=True)):
-            cell, flags = track.landing()
-            harm = track.read(cell)
-            sight = self._sight(number, cell, harm)
-            if isinstance(kind, Foe):
-                flags |= _nerve(kind, harm.points)
-            parts.append((cell + self.first_cells[number]) << CELL_SHIFT | (sight + sights) << self.layout.end | flags)
-            sights += int(sight.max()) + 1
-        return np.concatenate(parts), sights
+    def starting_posture(self, kind: int) -> Posture:
+        combatant = self.kinds[kind]
+        mag = combatant.mag or 0 if isinstance(combatant, Hero) else 0
+        return Posture(starting_position(combatant, self.scene), mag=mag)
 
-    def _sight(self, number: int, cell: Ints, harm: Harm) -> Array:
-        """Numbers harm so that states which no rule or policy tells apart share a number."""
-        kind = self.kinds[number]
-        policies = self.policies if isinstance(kind, Foe) else [self.policies[number]]
+    def harm_thresholds(self, kind: int) -> list[int] | None:
+        """The amounts of harm that an exchange's tree tells apart; None if it can tell all of them apart."""
+        combatant = self.kinds[kind]
+        policies = self.policies if isinstance(combatant, Foe) else [self.policies[kind]]
         if any(policy.function is not None for policy in policies):
-            return cell
+            return None
         clauses = [when for policy in policies for when in policy.when]
-        if isinstance(kind, Foe):
-            marks = {kind.finish_after, kind.morale and kind.morale.harm, *(when.foe_harm for when in clauses)}
+        if isinstance(combatant, Foe):
+            marks = {combatant.finish_after, combatant.morale and combatant.morale.harm}
+            marks |= {when.foe_harm for when in clauses}
         else:
             marks = {when.harm for when in clauses}
-        thresholds = sorted(mark for mark in marks if isinstance(mark, int) and mark)
-        passed = np.searchsorted(thresholds, harm.points, side="right")
-        return passed if isinstance(kind, Foe) else passed + harm.heavy * (len(thresholds) + 1)
-
-    def kind_of(self, word: int) -> int:
-        return bisect(self._first_cells, word >> CELL_SHIFT) - 1
-
-    def harm_of(self, word: int) -> tuple[int, int, int]:
-        """Points, light wounds and heavy wounds."""
-        kind = self.kind_of(word)
-        cell: Any = (word >> CELL_SHIFT) - self._first_cells[kind]
-        points, light, heavy = map(int, self.tracks[kind].read(cell))
-        return points, light, heavy
-
-    def fresh_word(self, number: int) -> int:
-        """A combatant of one kind, unhurt and in their starting position."""
-        kind = self.kinds[number]
-        posture = Posture(starting_position(kind), mag=kind.mag or 0 if isinstance(kind, Hero) else 0)
-        return int(self.after_hit[self.first_cells[number]]) | self.layout.pack(posture)
-
-    def danger_word(self, danger: Danger) -> int:
-        return self.fresh_word(len(self.kinds) - len(self.dangers) + self.dangers.index(danger))
-
-    def fresh(self, fights: int) -> Ints:
-        """The words of so many fights, before the first round."""
-        column = np.zeros((self.rows, 1), np.int64)
-        column[: len(self.combatants), 0] = [self.fresh_word(kind) for kind in self.kind_of_row]
-        return np.repeat(column, fights, axis=1)
-
-
-def _nerve(foe: Foe, points: Array) -> Array | int:
-    passive = PASSIVE * (foe.stance != "fights")
-    if not (foe.morale and foe.morale.harm):
-        return passive
-    return np.where(points >= foe.morale.harm, YIELDED if foe.morale.reaction == "yields" else PASSIVE, passive)
-
-
-def _highest_bonus(rules: Rules) -> int:
-    return limits.BONUS if rules.help else 0
+        return sorted(mark for mark in marks if isinstance(mark, int) and mark)

@@ -3,14 +3,14 @@
 from enum import Enum
 from typing import NamedTuple
 
-from dracak.rules.state import Posture
+from dracak.rules.state import Fate, Posture
 
 MOVES = ("ztec", "zakernost", "navzdory")
 TALLIES = ("exchanges", *MOVES, "dealt", "taken", "complications")
 
 
 class Beat(NamedTuple):
-    """One decision in the story of an exchange. `kind` is option, complication, gm_move or idle."""
+    """One decision in the story of an exchange. `kind` is option, complication, gm_move, idle or ability."""
 
     kind: str
     name: str
@@ -21,7 +21,6 @@ class Story(NamedTuple):
     """How an exchange went."""
 
     intent: str | None = None
-    ally: int | None = None
     move: str | None = None
     stat: str | None = None
     spent: int = 0
@@ -39,7 +38,8 @@ class Event(NamedTuple):
     """All the effects of an exchange, which land together.
 
     `dealt` and `taken` are adjustments to a hit, or None where there is no hit. `spared` is the hero's
-    posture, in place of `hero` and `hero_fate`, if the foe goes out or escapes.
+    posture, in place of `hero` and `hero_fate`, if the foe goes out or escapes. A hero who stands `aside`
+    does not engage the foe.
     """
 
     story: Story
@@ -48,13 +48,14 @@ class Event(NamedTuple):
     dealt: int | None
     taken: int | None
     hero: Posture
-    hero_fate: int
+    hero_fate: Fate
     spared: Posture
     foe: Posture
-    foe_fate: int
+    foe_fate: Fate
     half_steps: int
     foe_steps: int
-    ally_gains: Posture | None
+    bonus: int
+    aside: bool
 
 
 class Chooser(Enum):

@@ -1,18 +1,20 @@
 """One exchange: the intent, the roll, the option, a NEPŘÍJEMNOST and the GM's move, as a tree."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from typing import TypeVar
 
 from dracak import limits
 from dracak.errors import InputError
 from dracak.rules.consequences import Draft, conclude
-from dracak.rules.events import Beat, Chooser, Complication, Fork, Node, Story
+from dracak.rules.events import Beat, Chooser, Complication, Event, Fork, Node, Story
 from dracak.rules.intents import can_give_ground, legal_intents, move_for, out_of_reach
 from dracak.rules.rolls import band_chances
-from dracak.rules.situation import Situation
+from dracak.rules.situation import Offer, Situation, fits
 from dracak.rules.state import Cue
 from dracak.scenario.gm import IDLE_KINDS
 from dracak.scenario.house_rules import Effect
+from dracak.scenario.triggers import Trigger
 
 Pick = TypeVar("Pick")
 Then = Callable[[Draft], Node]
@@ -21,6 +23,18 @@ Then = Callable[[Draft], Node]
 def unfold(now: Situation) -> Node:
     """Every way that the exchange can go. Only choices left to best play, or a cruel or kind GM, stay open."""
     return _Exchange(now).begin()
+
+
+@lru_cache(maxsize=8192)
+def _shared_branch(now: Situation, draft: Draft, intent: str) -> Node:
+    """How an intent goes does not depend on which other actions were there, nor on the cue but through its move."""
+    return _Exchange(now).intend(draft, intent)
+
+
+@lru_cache(maxsize=65_536, typed=True)
+def _kept_once(part: Pick) -> Pick:
+    """Most parts of an event recur in many others, and a large table would hold each a thousand times."""
+    return part
 
 
 class _Exchange:
@@ -38,13 +52,55 @@ class _Exchange:
                 return self.avoid(draft)
             case Cue.IDLE:
                 return self.gm_picks(self.gm.weights("idle", IDLE_KINDS), lambda kind: self.idle_foe(draft, kind))
-        intents = legal_intents(self.now)
+        return self.may_use("turn", draft, self.declare)
+
+    def declare(self, draft: Draft) -> Node:
+        now, listed = self.now, self.now.tactics.intents
+        legal = legal_intents(now)
+        affordable = [intent for intent in legal if self.can_afford(draft, now.action(intent))]
+        # An action that is wanted comes before all that the policy lists.
+        wanted = [offer.name for offer in now.offers if offer.wanted and offer.name in affordable]
         return self.hero_picks(
-            intents,
-            self.now.tactics.intents,
-            lambda intent: self.intend(draft, intent),
-            names=lambda intent: {intent, move_for(self.now, intent)[0]},
+            affordable or ["harm"],
+            None if listed is None and not wanted else [*wanted, *(listed or ())],
+            lambda intent: self.branch_for(draft, intent),
+            names=lambda intent: {intent, move_for(now, intent)[0] or intent},
         )
+
+    def branch_for(self, draft: Draft, intent: str) -> Node:
+        offers = tuple(each for each in self.now.offers if each.trigger.on != "action" or each.name == intent)
+        if offers == self.now.offers:
+            return self.intend(draft, intent)
+        now = self.now._replace(offers=offers)
+        if move_for(now, intent) == move_for(unopposed := now._replace(cue=Cue.UNOPPOSED), intent):
+            now = unopposed
+        return _shared_branch(now, draft, intent)
+
+    def can_afford(self, draft: Draft, trigger: Trigger | None) -> bool:
+        return not trigger or (trigger.cost.mag or 0) <= self.now.hero.mag - draft.story.spent - draft.reserved_mag
+
+    def may_use(self, on: str, draft: Draft, then: Then) -> Node:
+        """Each choice that abilities offer at this point, and `then` the rest of the exchange."""
+        offers = [each for each in self.now.offers if each.trigger.on == on and each.trigger.is_decided_in_the_exchange]
+
+        def decide(draft: Draft, waiting: list[Offer]) -> Node:
+            if not waiting:
+                return then(draft)
+            (name, trigger, _, wanted), *others = waiting
+            is_there = fits(trigger.only_if, self.now, draft.story) and self.can_afford(draft, trigger)
+            if not is_there or Beat("ability", name) in draft.story.beats:
+                return decide(draft, others)
+            used = _beat(_reserving(draft, trigger), Beat("ability", name))
+
+            def picked(uses: bool) -> Node:
+                if uses and trigger.reroll:
+                    return self.roll_dice(used)
+                return decide(used if uses else draft, others)
+
+            preferred = None if wanted is None else [wanted]
+            return self.hero_picks([False, True], preferred, picked, names=lambda uses: {name} if uses else set())
+
+        return decide(draft, offers)
 
     def end(self, draft: Draft) -> Node:
         self.events += 1
@@ -53,15 +109,15 @@ class _Exchange:
                 f"rules: one exchange can go more than the limit of {limits.EXCHANGE_OUTCOMES} ways; "
                 "offer fewer options"
             )
-        return conclude(self.now, draft)
+        event = conclude(self.now, draft)
+        if self.now.tactics.intents is not None:  # A fixed policy has few events.
+            return event
+        return Event._make(_kept_once(part) if isinstance(part, tuple) else part for part in event)
 
     def intend(self, draft: Draft, intent: str) -> Node:
-        allies = {"help": self.now.helpable, "first_aid": self.now.treatable}.get(intent, (None,))
-        return self.hero_picks(
-            allies,
-            None if self.now.tactics.intents is None else allies,
-            lambda ally: self.make_move(_told(draft, intent=intent, ally=ally), *move_for(self.now, intent)),
-        )
+        draft = _told(_reserving(draft, self.now.action(intent)), intent=intent)
+        move, stat = move_for(self.now, intent)
+        return self.make_move(draft, move, stat) if move else self.end(draft._replace(achieved=True))
 
     def avoid(self, draft: Draft) -> Node:
         move = "certain_danger" if self.now.opponent.certain else "navzdory"
@@ -79,10 +135,10 @@ class _Exchange:
         draft = _told(draft, move=move)
         rows = self.rules.moves[move]
         if "miss" not in rows:
-            return self.apply(draft, rows["always"], self.end)
+            return self.may_use("result", draft, lambda then: self.apply(then, rows["always"], self.end))
         if stat != "MAG" or not self.now.actor.has_pool:
             return self.roll(draft, stat, getattr(self.now.actor.stats, stat))
-        wanted, held = self.now.tactics.spend, self.now.hero.mag
+        wanted, held = self.now.tactics.spend, self.now.hero.mag - draft.reserved_mag
         return self.hero_picks(
             range(held + 1),
             None if wanted is None else [min(wanted, held)],
@@ -90,15 +146,32 @@ class _Exchange:
         )
 
     def roll(self, draft: Draft, stat: str, base: int) -> Node:
-        rows = self.rules.moves[draft.story.move or ""]
         trauma = self.rules.trauma * self.now.traumas if stat == self.now.actor.attack_stat else 0
-        modifier = base - trauma + self.now.hero.bonus
 
-        def result(band: str) -> Node:
-            rolled = _told(draft, stat=stat, modifier=modifier, band=band)
-            return self.apply(rolled, rows.get("always"), lambda then: self.apply(then, rows[band], self.end))
+        def with_bonuses(ready: Draft) -> Node:
+            bonus = self.now.bonus + sum(self.added_to_the_roll(offer, ready.story) for offer in self.now.offers)
+            return self.roll_dice(_told(ready, stat=stat, modifier=base - trauma + bonus))
 
-        return _fork(Chooser.CHANCE, band_chances(self.rules, modifier), result)
+        return self.may_use("roll", draft, with_bonuses)
+
+    def added_to_the_roll(self, offer: Offer, story: Story) -> int:
+        if offer.trigger.on == "action":
+            applies = offer.name == story.intent
+        elif offer.trigger.is_decided_in_the_exchange:
+            applies = Beat("ability", offer.name) in story.beats
+        else:
+            applies = fits(offer.trigger.only_if, self.now, story)
+        return (offer.trigger.roll or 0) * offer.times * applies
+
+    def roll_dice(self, draft: Draft) -> Node:
+        rows = self.rules.moves[draft.story.move or ""]
+
+        def stands(rolled: Draft) -> Node:
+            row = rows[rolled.story.band or ""]
+            return self.apply(rolled, rows.get("always"), lambda then: self.apply(then, row, self.end))
+
+        chances = band_chances(self.rules, draft.story.modifier)
+        return _fork(Chooser.CHANCE, chances, lambda band: self.may_use("result", _told(draft, band=band), stands))
 
     def apply(self, draft: Draft, effect: Effect | None, then: Then, avoidable: bool = False) -> Node:
         """An effect, the decisions that it calls for, and `then` the rest of the exchange."""
@@ -192,6 +265,10 @@ def _variant(effect: Effect, draft: Draft) -> Effect:
 
 def _kept(table: Mapping[str, Effect]) -> list[str]:
     return [name for name, effect in table.items() if not effect.remove]
+
+
+def _reserving(draft: Draft, trigger: Trigger | None) -> Draft:
+    return draft._replace(reserved_mag=draft.reserved_mag + trigger.cost.mag) if trigger and trigger.cost.mag else draft
 
 
 def _told(draft: Draft, **facts: object) -> Draft:

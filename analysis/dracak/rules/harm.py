@@ -5,18 +5,22 @@ from typing import NamedTuple
 import numpy as np
 
 from dracak.arrays import Array, Ints
-from dracak.rules.state import DEAD, EXHAUSTED, KNOCKED_OUT
+from dracak.rules.state import Fate
 from dracak.scenario.combatants import Combatant, Wounds
 
 LIGHT, HEAVY, KNOCKOUT, DEATH = range(1, 5)
 
 
-def strength(attacker: Combatant, target: Combatant, roll: Array | int, adjustment: Array | int) -> Array:
+def strength(
+    roll: Array | int,
+    adjustment: Array | int,
+    armour: Array | int,
+    piercing: Array | int = 0,
+    fixed_grade: Array | bool = False,
+) -> Array:
     """The strength of a hit whose weapon shows `roll`."""
-    if attacker.fixed_grade:
-        return np.maximum(0, roll + 0 * np.asarray(adjustment))
-    armour = max(0, target.armour - attacker.piercing)
-    return np.maximum(0, np.asarray(roll) - armour + adjustment)
+    change = adjustment - np.maximum(0, np.subtract(armour, piercing))
+    return np.maximum(0, roll + change * np.logical_not(fixed_grade))
 
 
 class Harm(NamedTuple):
@@ -31,13 +35,13 @@ class Pool:
     """Endurance: strengths add up."""
 
     def __init__(self, endurance: int) -> None:
-        self.endurance = self.hardest = self.capacity = self.states = endurance
+        self.endurance = self.hardest = self.states = endurance
         self.cells = 2 * endurance
 
     def landing(self) -> tuple[Ints, Ints]:
-        """For each cell (a state plus a hit no stronger than `hardest`): the next state, and how it is out."""
+        """For each cell (a state plus a hit no stronger than `hardest`): the next state, and the Fate."""
         points = np.arange(self.cells)
-        return points, np.where(points >= self.endurance, EXHAUSTED, 0)
+        return points, np.where(points >= self.endurance, Fate.EXHAUSTED, Fate.STANDS)
 
     def read(self, cell: Array) -> Harm:
         return Harm(cell, cell * 0, cell * 0)
@@ -53,7 +57,6 @@ class Boxes:
 
     def __init__(self, boxes: Wounds) -> None:
         self.boxes = boxes
-        self.capacity = boxes.light + HEAVY * boxes.heavy + 1
         self.states = (boxes.light + 1) * (boxes.heavy + 1)
         self.cells = self.states * (DEATH + 1)
 
@@ -66,7 +69,7 @@ class Boxes:
         grade = cell % (DEATH + 1)
         grade += (grade == LIGHT) & (light == self.boxes.light)
         grade += (grade == HEAVY) & (heavy == self.boxes.heavy)
-        out = (grade == KNOCKOUT) * KNOCKED_OUT + (grade == DEATH) * DEAD
+        out = (grade == KNOCKOUT) * Fate.KNOCKED_OUT + (grade == DEATH) * Fate.DEAD
         return self._cell(light + (grade == LIGHT), heavy + (grade == HEAVY)), out
 
     def read(self, cell: Array) -> Harm:
@@ -84,7 +87,7 @@ class Track:
 
     def __init__(self, combatant: Combatant, members: int = 1) -> None:
         self.member = Boxes(combatant.wounds) if combatant.wounds else Pool(combatant.endurance or 0)
-        self.members = members
+        self.members, self._capacity = members, combatant.capacity
         self.cells = members * self.member.cells
         self.states = members * self.member.states
 
@@ -99,4 +102,10 @@ class Track:
     def read(self, cell: Array) -> Harm:
         fallen, own = divmod(cell, self.member.cells)
         harm = self.member.read(own)
-        return harm._replace(points=harm.points + fallen * self.member.capacity)
+        return harm._replace(points=harm.points + fallen * self._capacity)
+
+    def healed(self, cell: Array, amount: int) -> Array:
+        """A horde's fallen stay down."""
+        fallen, own = divmod(cell, self.member.cells)
+        healed: Array = fallen * self.member.cells + self.member.healed(own, amount)
+        return healed

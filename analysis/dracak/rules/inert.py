@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from dracak.rules.harm import Track
 from dracak.scenario.combatants import Combatant, Foe, Hero
 from dracak.scenario.encounters import Scene
 from dracak.scenario.fields import Table
 from dracak.scenario.house_rules import Band, Effect, Rules
 from dracak.scenario.model import Scenario
 from dracak.scenario.policy import Policy, When
+from dracak.scenario.triggers import ONE_OF_SEVERAL, Trigger
 from dracak.scenario.words import POSITIONS
 
 Reason = Literal[
@@ -25,6 +25,7 @@ Reason = Literal[
     "lone_hero",  # It needs a second hero.
     "no_heavy_wounds",  # It needs a hero with a box for a heavy wound.
     "no_mag_pool",  # It needs a hero with a MAG pool.
+    "never_triggers",  # An ability asks for more harm, trauma or MAG than its owner can have, or for a foe that acts.
     "overridden",  # Other settings leave it nothing to decide.
 ]
 
@@ -67,12 +68,6 @@ def _headcount(side: Iterable[Combatant]) -> int:
     return sum(combatant.count for combatant in side)
 
 
-def _most_harm(combatant: Combatant) -> int:
-    """While still standing."""
-    track = Track(combatant, combatant.horde if isinstance(combatant, Foe) else 1)
-    return track.members * track.member.capacity - 1
-
-
 def _most_heavy(heroes: Iterable[Hero]) -> int:
     return max((hero.wounds.heavy for hero in heroes if hero.wounds), default=0)
 
@@ -86,7 +81,23 @@ def _party(scenario: Scenario) -> Iterator[Inert]:
         yield from _given("", scenario, "overridden", "policy")
 
 
+def _can_trigger(trigger: Trigger, owner: Combatant, uses: int | None) -> bool:
+    only_if, is_passive = trigger.only_if, isinstance(owner, Foe) and owner.stance != "fights"
+    return (
+        ((only_if.harm or 0) <= owner.most_harm)
+        and (trigger.cost.uses or 0) <= (uses or 0)
+        and (only_if.trauma or 0) <= (owner.wounds.heavy if owner.wounds else 0)
+        and max(trigger.cost.mag or 0, only_if.mag or 0) <= (getattr(owner, "mag", None) or 0)
+        and not (
+            is_passive and (trigger.danger or trigger.on == "turn_end" or (trigger.on, trigger.whose) == ("hit", "own"))
+        )
+    )
+
+
 def _combatant(place: str, combatant: Combatant) -> Iterator[Inert]:
+    for number, ability in enumerate(combatant.abilities):
+        if not any(_can_trigger(trigger, combatant, ability.uses) for trigger in ability.parsed if not trigger.during):
+            yield Inert(f"{place}.abilities.{number}", "never_triggers")
     if combatant.fixed_grade:
         yield from _given(place, combatant, "overridden", "piercing")
     if isinstance(combatant, Hero) and not combatant.at_range:
@@ -125,9 +136,9 @@ def _foe(place: str, foe: Foe, others: int) -> Iterator[Inert]:
     yield from _combatant(place, foe)
     if foe.worst_position != "disadvantage":
         yield from _given(place, foe, "never_cornered", "footing", "finish_after")
-    yield from _above(place, foe, {"finish_after": _most_harm(foe)}, "never_finished")
+    yield from _above(place, foe, {"finish_after": foe.most_harm}, "never_finished")
     if foe.morale:
-        yield from _above(f"{place}.morale", foe.morale, {"harm": _most_harm(foe), "fallen": others})
+        yield from _above(f"{place}.morale", foe.morale, {"harm": foe.most_harm, "fallen": others})
         if foe.stance != "fights" and foe.morale.reaction == "flees":
             yield from _given(f"{place}.morale", foe.morale, "overridden", "harm")
 
@@ -139,7 +150,8 @@ def _policy(place: str, policy: Policy, followers: Sequence[Hero], scenario: Sce
     for where, lists in ({place: policy} | clauses).items():
         if not any(hero.mag for hero in followers):
             yield from _given(where, lists, "no_mag_pool", "spend")
-        if not any(rules.help or rules.first_aid for rules in map(scenario.rules_for, followers)):
+        triggers = [each for hero in followers for ability in scenario.abilities_of(hero) for each in ability.parsed]
+        if not any(trigger.on == "action" and trigger.to in ONE_OF_SEVERAL for trigger in triggers):
             yield from _given(where, lists, "rule_off", "ally")
     for number, (where, clause) in enumerate(clauses.items()):
         yield from _conditions(where, clause, followers, scenario)
@@ -149,10 +161,10 @@ def _policy(place: str, policy: Policy, followers: Sequence[Hero], scenario: Sce
 def _conditions(place: str, clause: When, followers: Sequence[Hero], scenario: Scenario) -> Iterator[Inert]:
     foes = [foe for scene in scenario.scenes for foe in scene.foes]
     most = {
-        "harm": max(map(_most_harm, followers)),
+        "harm": max(hero.most_harm for hero in followers),
         "heavy": _most_heavy(followers),
         "mag": max(hero.mag or 0 for hero in followers),
-        "foe_harm": max(map(_most_harm, foes), default=0),
+        "foe_harm": max((foe.most_harm for foe in foes), default=0),
         "heroes_out": _headcount(scenario.heroes) - 1,
         "foes_out": max(1, *(_headcount(scene.foes) for scene in scenario.scenes)) - 1,
         "progress": max((scene.objective and scene.objective.steps) or 1 for scene in scenario.scenes) - 1,
@@ -160,6 +172,7 @@ def _conditions(place: str, clause: When, followers: Sequence[Hero], scenario: S
     yield from _above(place, clause, most)
     # A hero who avoids a danger sees it as a foe on even ground.
     of_dangers = {"even" for scene in scenario.scenes for entry in scene.script if entry.danger}
+    of_dangers |= {"even" for foe in foes for ability in foe.abilities for each in ability.parsed if each.danger}
     for key, allowed in (("position", _positions(followers)), ("foe_position", _positions(foes) | of_dangers)):
         if getattr(clause, key) not in allowed:
             yield from _given(place, clause, "never_holds", key)
@@ -185,9 +198,10 @@ def _rules(place: str, written: Rules, heroes: Sequence[Hero], scenario: Scenari
     """One layer of house rules, judged by the rules in force for all the `heroes` under it."""
     in_force = [scenario.rules_for(hero) for hero in heroes]
     helpers = [rules for rules in in_force if rules.help]
+    rolls_help = any(each.move == "help" for hero in heroes for own in hero.abilities for each in own.parsed)
     if not helpers:
         yield from _given(place, written, "rule_off", "help_stat")
-        if "help" in written.moves:
+        if "help" in written.moves and not rolls_help:
             yield Inert(f"{place}.moves.help", "rule_off")
     elif _headcount(scenario.heroes) == 1:
         yield from _given(place, written, "lone_hero", "help", "help_stat")
@@ -202,6 +216,8 @@ def _rules(place: str, written: Rules, heroes: Sequence[Hero], scenario: Scenari
 
     # With help off, a bonus is still judged as if it were on, since switching it on would not cure a misplaced one.
     helping = {where for rules in helpers or in_force for where in _in_achieved_help(rules)}
+    if any(each.stacks == "bonus" for hero in heroes for own in hero.abilities for each in own.parsed):
+        return
     for where, effect in _effects(written):
         if effect.bonus and where not in helping:
             yield Inert(f"{place}.{where}.bonus", "outside_help")

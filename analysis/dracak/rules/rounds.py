@@ -1,209 +1,214 @@
-"""The round: the script, who acts on whom, idle foes, and when the fight is over.
+"""The round: the script, the heroes' turns, idle foes and the round's end, as one list that every engine follows."""
 
-Functions take a batch of fights as its words and, where that is quicker, as the matrix of who stands.
-"""
-
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from dracak.arrays import Array, Bools, Ints
+from dracak import limits
+from dracak.arrays import Array, Bools, Lanes, columns
+from dracak.errors import InputError
+from dracak.rules import morale
+from dracak.rules.abilities import between, offers
+from dracak.rules.abilities.powers import CALLED, Power
 from dracak.rules.cast import Cast, nearest_allowed
-from dracak.rules.state import (
-    ADVANTAGE,
-    ENGAGED,
-    FOE_STEP,
-    GONE,
-    HALF_STEPS,
-    LEFT,
-    OUT,
-    PASSIVE,
-    POSITION_BITS,
-    SIGHT_SHIFT,
-    Cue,
-    Ending,
-    position_of,
-)
+from dracak.rules.endings import goes_on
+from dracak.rules.fights import Fights, Who
+from dracak.rules.state import Cue, Ending
+from dracak.rules.targets import Targets, headcount, nth_standing
 from dracak.scenario.encounters import ScriptRound
 from dracak.scenario.words import INITIATIVE, fold
 
 _UNSCRIPTED = ScriptRound.model_construct()
 
+Chore = Callable[[Fights], None]
+"""Something that happens between exchanges, and leaves nothing to chance or choice."""
 
-class Slot(NamedTuple):
-    """A place in the round. `row` is the hero whose turn it is, or the foe, which then picks a hero."""
+
+class Turn(NamedTuple):
+    """A place for an exchange. `row` is the hero whose turn it is, or the foe, which then picks a hero."""
 
     cue: Cue
     row: int
+    caller: int | None = None
+    """It happens only if an ability of this row has called for it."""
 
     @property
     def is_a_foes(self) -> bool:
         return self.cue in (Cue.IDLE, Cue.NERVE)
 
 
+class Slot(NamedTuple):
+    """A turn and the chores that lead up to it. The chores that end a round have no turn."""
+
+    chores: tuple[Chore, ...]
+    turn: Turn | None
+
+
 class Rounds:
-    """Rounds are numbered from 0. From `horizon` on they are all alike."""
+    """Rounds are numbered from 0."""
 
     def __init__(self, cast: Cast) -> None:
-        self.cast = cast
-        self.script, self.objective = cast.scene.script, cast.scene.objective
-        self.deadline = self.objective.deadline if self.objective else None
-        self.horizon = max(len(self.script), self.deadline or 0)
-        heroes = range(len(cast.heroes))
+        self.cast, self._targets = cast, Targets(cast)
+        self._script, objective = cast.scene.script, cast.scene.objective
+        self._deadline = objective.deadline if objective else None
+        self._horizon = max(len(self._script), self._deadline or 0, cast.powers.horizon)
         first = [fold(name) for name in cast.scenario.turn_order]
 
         def initiative(hero: int) -> tuple[int, int]:
             name = fold(cast.heroes[hero].name)
             return first.index(name) if name in first else len(first), INITIATIVE.index(cast.heroes[hero].attack)
 
-        self._order = sorted(heroes, key=initiative)
-        faced_first = sorted(heroes, key=lambda hero: cast.heroes[hero].at_range)
-        self._faced_before = [faced_first[: faced_first.index(hero)] for hero in heroes]
-        self._small = np.min_scalar_type(len(cast.combatants))
-        opponents = [min(foe.opponents * foe.horde, len(heroes)) for foe in cast.foes]
-        self._opponents = np.array(opponents, self._small)
-        self._must_close_in = np.array([foe.must_close_in for foe in cast.foes], bool)
-        self._usual_opponents = max(opponents, key=opponents.count, default=0)
-        self._unusual = [foe for foe, count in enumerate(opponents) if count != self._usual_opponents]
+        self._order = sorted(range(len(cast.heroes)), key=initiative)
+        self._slots: dict[int, list[Slot]] = {}
 
-    def _entry(self, number: int) -> ScriptRound:
-        return self.script[number] if number < len(self.script) else _UNSCRIPTED
+    def following(self, number: int) -> int:
+        """The next round, or an earlier one that is just like it, so that a fight has finitely many."""
+        return number + 1 if number + 1 < self._horizon + self.cast.powers.period else self._horizon
 
     def expired(self, number: int) -> Ending | None:
         """How a fight ends by reaching this round, if it does."""
-        if not self.cast.foes and number >= len(self.script):
+        if not self.cast.foes and number >= len(self._script):
             return Ending.WIN
-        return Ending.FOILED if self.deadline and number >= self.deadline else None
-
-    def open(self, words: Array, number: int, as_stored: Callable[[int], int] = int) -> None:
-        """`as_stored` is for words that are held in a narrower form."""
-        cast, entry = self.cast, self._entry(number)
-        if len(cast.foes) > 1:
-            words[cast.foe_rows] &= ~ENGAGED
-        for rows, position in ((cast.hero_rows, entry.heroes), (cast.foe_rows, entry.foes)):
-            for row, combatant in enumerate(cast.combatants[rows], rows.start) if position else ():
-                placed = nearest_allowed(combatant, position or "even") << SIGHT_SHIFT
-                if pushed := cast.layout.masks.pushed:
-                    words[row, words[row] & POSITION_BITS != placed] &= ~pushed
-                words[row] = words[row] & ~POSITION_BITS | placed
-        if cast.dangers:
-            words[cast.danger_row] = as_stored(cast.danger_word(entry.danger)) if entry.danger else 0
+        return Ending.FOILED if self._deadline and number >= self._deadline else None
 
     def slots(self, number: int) -> list[Slot]:
-        cast, entry = self.cast, self._entry(number)
-        foes = list(enumerate(cast.foes, cast.foe_rows.start))
-        slots = [Slot(Cue.NERVE, row) for row, foe in foes if foe.morale and foe.morale.fallen]
+        number = min(number, max(1, len(self._script)))
+        if number not in self._slots:
+            slots, chores = list[Slot](), list[Chore]()
+            for step in self._course(number):
+                if isinstance(step, Turn):
+                    slots.append(Slot(tuple(chores), step))
+                    chores.clear()
+                else:
+                    chores.append(step)
+            if len(slots) > limits.ROUND_SLOTS:
+                message = f"one round can hold more than the limit of {limits.ROUND_SLOTS} exchanges; lower count"
+                raise InputError.at(self.cast.scenario.source, [("foes", message)])
+            self._slots[number] = [*slots, Slot(tuple(chores), None)] if chores else slots
+        return self._slots[number]
+
+    def _course(self, number: int) -> Iterator[Chore | Turn]:
+        cast, powers = self.cast, self.cast.powers
+        entry = self._script[number] if number < len(self._script) else _UNSCRIPTED
+        foes = dict(enumerate(cast.foes, cast.foe_rows.start))
+        if powers.on("fight_start") and number == 0:
+            yield partial(between.happen, powers.on("fight_start"), None)
+        if powers.on("round_start"):
+            yield partial(between.happen, powers.on("round_start"), None)
+        if cast.can_have_idle_foes or cast.dangers or entry.heroes or entry.foes:
+            yield partial(self._open, entry)
+        yield from (Turn(Cue.NERVE, row) for row, foe in foes.items() if foe.morale and foe.morale.fallen)
         if entry.danger:
-            slots += [Slot(Cue.DANGER, hero) for hero in self._order]
+            yield from (Turn(Cue.DANGER, hero) for hero in self._order)
         if foes:
-            slots += [Slot(Cue.UNOPPOSED if entry.ambush else Cue.OPPOSED, hero) for hero in self._order]
-        # A lone foe is always engaged.
-        if len(foes) > 1 and not entry.ambush:
-            slots += [Slot(Cue.IDLE, row) for row, foe in foes if foe.stance == "fights"]
-        return slots
+            yield from self._heroes_act(Cue.UNOPPOSED if entry.ambush else Cue.OPPOSED)
+        foes_that_act = [] if entry.ambush else [row for row, foe in foes.items() if foe.stance == "fights"]
+        for row in foes_that_act:
+            if cast.can_have_idle_foes:
+                yield Turn(Cue.IDLE, row)
+            yield from self._turn_ends(Turn(Cue.IDLE, row))
+        for row in foes_that_act:
+            for power in powers.of("round_end", row):
+                if power.trigger.danger:
+                    yield from _called(power, row, [Turn(Cue.DANGER, hero) for hero in self._order])
+        # With no foes, the fight is won at once after its last danger.
+        if powers and (foes or any(later.danger for later in self._script[number + 1 :])):
+            yield between.end_the_round
 
-    def standing(self, words: Ints) -> Bools:
-        return words[: len(self.cast.combatants)] & GONE == 0
+    def _heroes_act(self, cue: Cue) -> Iterator[Chore | Turn]:
+        keeps_targets = self.cast.keeps_targets
+        if keeps_targets:
+            yield partial(self._targets.take, self._order)
+        for place, hero in enumerate(self._order):
+            yield Turn(cue, hero)
+            for step in self._turn_ends(Turn(cue, hero)):
+                if isinstance(step, Turn) and keeps_targets:
+                    yield partial(self._targets.take_anew, self._order[place:])
+                yield step
+            if keeps_targets and (yet_to_act := self._order[place + 1 :]):
+                yield partial(self._targets.take_anew, yet_to_act)
+        if keeps_targets:
+            yield _drop_targets
 
-    def due(self, slot: Slot, words: Ints, standing: Bools) -> Array:
-        """In which fights the slot has an exchange."""
+    def _turn_ends(self, turn: Turn) -> Iterator[Chore | Turn]:
+        for power in self.cast.powers.of("turn_end", turn.row):
+            if power.trigger.again is None:
+                yield partial(between.happen, [power], turn.row)
+            for _ in range(power.trigger.again or 0):
+                yield from _called(power, turn.row, [turn])
+
+    def _open(self, entry: ScriptRound, fights: Fights) -> None:
         cast = self.cast
-        broken = cast.layout.masks.broken
-        if slot.cue == Cue.IDLE:
-            return np.equal(words[slot.row] & (GONE | PASSIVE | ENGAGED | broken), 0)
-        if slot.cue == Cue.NERVE:
-            morale = cast.foes[slot.row - cast.foe_rows.start].morale
-            fallen = len(cast.foes) - self.count(standing[cast.foe_rows])
-            return np.logical_and(words[slot.row] & (GONE | broken) == 0, fallen >= (morale and morale.fallen))
-        return np.asarray(standing[slot.row])
+        if cast.can_have_idle_foes:
+            fights.disengage(Who(cast.foe_rows))
+        for rows, position in ((cast.hero_rows, entry.heroes), (cast.foe_rows, entry.foes)):
+            if position:
+                for row, combatant in enumerate(cast.combatants[rows], rows.start):
+                    fights.place(Who(row), nearest_allowed(combatant, position))
+        if cast.dangers:
+            fights.set_danger(entry.danger)
 
-    def count(self, rows: Bools) -> Array:
-        return np.add.reduce(rows.view(np.uint8), axis=0, dtype=self._small)
+    def enter(self, slot: Slot, fights: Fights) -> Bools:
+        """Does the slot's chores, and returns in which fights its exchange is due."""
+        for chore in slot.chores:
+            chore(fights)
+        if slot.chores and self.cast.powers:
+            fights.going &= goes_on(fights)
+        return self._due(slot.turn, fights) & fights.going if slot.turn else np.zeros_like(fights.going)
 
-    def nth_standing(self, side: Bools, rank: Array | int) -> Array:
-        """Which member of a side has `rank` standing ones before it."""
-        found = np.zeros(side.shape[1], self._small)
-        seen = np.zeros_like(found)
-        for row in side.view(np.uint8)[:-1]:
-            seen += row
-            found += (seen <= rank).view(np.uint8)
-        return found
+    def _due(self, turn: Turn, fights: Fights) -> Bools:
+        cast, who = self.cast, Who(turn.row)
+        stands: Bools = fights.standing[turn.row]
+        if turn.caller is not None:
+            return stands & (fights.counter(CALLED, Who(turn.caller)) != 0)
+        if turn.cue == Cue.IDLE:
+            is_idle = fights.is_idle(who)
+            return is_idle & ~offers.is_ambushed(fights, turn.row) if cast.powers.can_ambush else is_idle
+        if turn.cue == Cue.NERVE:
+            foe = cast.foes[turn.row - cast.foe_rows.start]
+            fallen = headcount(~fights.standing[cast.foe_rows] & ~fights.is_waiting(Who(cast.foe_rows)))
+            can_break = fights.has_nerve(who) if morale.yields(foe) else fights.is_hostile(who)
+            return np.logical_and(can_break, fallen >= (foe.morale and foe.morale.fallen))
+        return stands
 
-    def matchup(self, slot: Slot, words: Array, standing: Bools) -> tuple[Array | int, Array | int]:
-        """For a hero's slot: the row of the foe that they face, and the cue."""
+    def ways(self, turn: Turn, fights: Fights) -> Array | int:
+        """In how many ways the turn can be cast: the heroes whom a foe may pick, or the allies whom a hero may."""
+        if turn.is_a_foes:
+            return headcount(fights.standing[self.cast.hero_rows]) if len(self.cast.heroes) > 1 else 1
+        if turn.cue == Cue.DANGER or not self.cast.powers.pick_allies:
+            return 1
+        return offers.ways_to_pick_allies(fights, turn.row, self._targets.of(turn.row, fights))
+
+    def meet(self, turn: Turn, fights: Fights, lanes: Lanes, way: Array | int) -> tuple[Array | int, ...]:
+        """The hero, the foe and the cue in each of fights `lanes`, where the turn is cast in the given way."""
         cast = self.cast
-        if slot.cue == Cue.DANGER:
-            return cast.danger_row, slot.cue
-        heroes, foes = standing[cast.hero_rows], standing[cast.foe_rows]
-        rivals = [heroes[hero] for hero in self._faced_before[slot.row]]
-        target: Array | int = 0
-        if len(foes) > 1 and cast.scenario.targeting == "spread":
-            ranks = self._spread(heroes, self.count(foes), max([slot.row, *self._faced_before[slot.row]]))
-            rivals = [heroes[hero] & (ranks[hero] == ranks[slot.row]) for hero in self._faced_before[slot.row]]
-            target = self.nth_standing(foes, ranks[slot.row])
-        elif len(foes) > 1:
-            target = self.nth_standing(foes, 0)
-        if slot.cue == Cue.UNOPPOSED:
-            return target + cast.foe_rows.start, slot.cue
-        if self._must_close_in.any():
-            above = position_of(words[self._faced_before[slot.row]]) == ADVANTAGE
-            rivals = list(np.array(rivals, bool).reshape(above.shape) & ~(above & self._must_close_in[target]))
-        ahead = sum(rival.view(np.uint8) for rival in rivals)
-        unopposed = np.asarray(ahead >= self._usual_opponents)
-        for foe in self._unusual:
-            unopposed = unopposed ^ ((target == foe) & (unopposed ^ (ahead >= self._opponents[foe])))
-        return target + cast.foe_rows.start, unopposed.view(np.uint8) if unopposed.ndim else int(unopposed)
-
-    def _spread(self, heroes: Bools, foes_standing: Array, last: int) -> list[Array]:
-        """For each hero up to `last`, the rank among standing foes of their target."""
-        ranks = [np.zeros_like(foes_standing)]
-        for stands in heroes.view(np.uint8)[:last]:
-            rank = ranks[-1] + stands
-            rank *= (rank < foes_standing).view(np.uint8)
-            ranks.append(rank)
-        return ranks
-
-    def goes_on(self, words: Ints, standing: Bools) -> Bools:
-        cast = self.cast
-        on: Bools = np.logical_or.reduce(standing[cast.hero_rows])
-        if cast.foes:
-            on &= np.logical_or.reduce(standing[cast.foe_rows])
-        if self.objective:
-            on &= ~np.logical_or(*self._aims_reached(words))
-        return on
-
-    def _aims_reached(self, words: Ints) -> tuple[Array, Array]:
-        assert self.objective
-        shared, never = words[self.cast.shared_row], FOE_STEP
-        return (
-            shared & HALF_STEPS >= 2 * (self.objective.steps or never),
-            shared >= FOE_STEP * (self.objective.foe_steps or never),
+        if turn.is_a_foes:
+            several = len(cast.heroes) > 1
+            return (
+                nth_standing(columns(fights.standing[cast.hero_rows], lanes), way) if several else 0,
+                turn.row,
+                turn.cue,
+            )
+        if turn.cue == Cue.DANGER:
+            return turn.row, cast.danger_row, turn.cue
+        target = self._targets.of(turn.row, fights)
+        unopposed = (
+            np.asarray(True) if turn.cue == Cue.UNOPPOSED else self._targets.is_unopposed(turn.row, target, fights)
         )
+        if cast.powers.can_ambush:
+            unopposed = unopposed | offers.is_ambushed(fights, target)
+        # OPPOSED is 0 and UNOPPOSED is 1.
+        cue = columns(unopposed.view(np.uint8), lanes) if unopposed.ndim else int(unopposed)
+        return turn.row, columns(target, lanes) if isinstance(target, np.ndarray) else target, cue
 
-    def ending(self, words: Ints) -> Array:
-        """How each fight stands; UNFINISHED where it goes on."""
-        cast = self.cast
-        heroes, foes = words[cast.hero_rows], words[cast.foe_rows]
-        hero_stands = np.logical_or.reduce(heroes & GONE == 0)
-        foes_gone = np.logical_and.reduce(foes & GONE != 0) & bool(cast.foes)
-        foes_out = np.logical_and.reduce(foes & OUT != 0) & foes_gone
-        withdrew = np.logical_or.reduce(heroes & GONE == LEFT)
-        cases = [
-            (~hero_stands & withdrew, Ending.RETREATED),
-            (~hero_stands & foes_out, Ending.MUTUAL),
-            (~hero_stands, Ending.LOSS),
-            (foes_out, Ending.WIN),
-            (foes_gone, Ending.ESCAPED),
-        ]
-        if self.objective:
-            achieved, foiled = self._aims_reached(words)
-            cases[:0] = [(achieved & hero_stands, Ending.OBJECTIVE), (achieved, Ending.MUTUAL)]
-            cases.insert(-2, (foiled, Ending.FOILED))
-        ending = np.zeros(words.shape[1], np.uint8)
-        for holds, result in cases:
-            ending += (holds & (ending == 0)).view(np.uint8) * np.uint8(result)
-        return ending
 
-    def hero_is_out(self, words: Ints) -> Bools:
-        return np.bitwise_or.reduce(words[self.cast.hero_rows]) & OUT != 0
+def _called(power: Power, owner: int, turns: list[Turn]) -> Iterator[Chore | Turn]:
+    yield partial(between.call, power, owner)
+    yield from (turn._replace(caller=owner) for turn in turns)
+    yield partial(between.end_call, owner)
+
+
+def _drop_targets(fights: Fights) -> None:
+    fights.targets[:] = 0

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple, Self
 
+from dracak.rules import morale
+from dracak.rules.events import Story
 from dracak.rules.state import Cue, Posture
 from dracak.rules.tactics import Tactics
 from dracak.scenario.combatants import Foe, Hero, Stats
@@ -12,6 +14,7 @@ from dracak.scenario.encounters import Objective
 from dracak.scenario.gm import GM
 from dracak.scenario.house_rules import Rules, in_force
 from dracak.scenario.model import Scenario
+from dracak.scenario.triggers import Condition, Trigger
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,13 +82,19 @@ class Opponent(NamedTuple):
 
     @classmethod
     def of(cls, foe: Foe, certain: bool = False) -> Self:
-        yields = foe.morale is not None and foe.morale.reaction == "yields"
+        yields = morale.yields(foe)
         return cls(
             foe.defy, foe.footing, foe.must_close_in, yields, certain, *foe.position_range, foe.ignores_advantage
         )
 
 
-SELF = -1
+class Offer(NamedTuple):
+    """An ability's action or choice, or what it adds to some rolls. Where `wanted` is None, play decides."""
+
+    name: str
+    trigger: Trigger
+    times: int
+    wanted: bool | None
 
 
 class Situation(NamedTuple):
@@ -99,5 +108,22 @@ class Situation(NamedTuple):
     traumas: int = 0
     stance: str = "fights"
     can_be_finished: bool = True
-    helpable: tuple[int, ...] = ()
-    treatable: tuple[int, ...] = ()
+    offers: tuple[Offer, ...] = ()
+    bonus: int = 0
+    is_pinned: bool = False
+
+    def action(self, intent: str | None) -> Trigger | None:
+        """The ability's trigger, if the intent is one's action."""
+        return next((each.trigger for each in self.offers if each.trigger.on == "action" and each.name == intent), None)
+
+
+def fits(condition: Condition, now: Situation, story: Story, achieved: bool = False) -> bool:
+    """Whether the story is one that the condition asks for. A house rule's band counts as the one it is like, too."""
+    band = now.referee.rules.bands.get(story.band or "")
+    return (
+        (not condition.move or story.move in condition.move)
+        and (not condition.intent or story.intent in condition.intent)
+        and (not condition.band or story.band in condition.band or (band is not None and band.base in condition.band))
+        and condition.achieved in (None, achieved)
+        and condition.idle in (None, now.cue == Cue.IDLE)
+    )

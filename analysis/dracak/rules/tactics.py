@@ -48,7 +48,18 @@ class Tactics(NamedTuple):
     options: tuple[str, ...] | None = ()
     spend: int | None = 1
     ally: str | None = None
+    abilities: tuple[tuple[str, bool], ...] = ()
     best: bool = False
+
+    def wants(self, name: str, is_sensible: bool) -> bool | None:
+        """Whether to use an ability's action or choice when it is there; None leaves it to chance or best play."""
+        if (told := dict(self.abilities).get(name)) is not None:
+            return told
+        return None if self.intents is None else is_sensible and name not in self.intents
+
+    def lists(self, name: str) -> bool:
+        """Whether an action has its own place among the intents."""
+        return name in (self.intents or ()) and dict(self.abilities).get(name, True)
 
 
 _NAMED = {name: Tactics(*lists) for name, lists in NAMED_LISTS.items()}
@@ -56,10 +67,13 @@ _NAMED |= {"random": Tactics(None, None, None), "optimal": Tactics(None, None, N
 
 
 def _adjusted(tactics: Tactics, lists: Lists) -> Tactics:
-    given = {key: value for key in Tactics._fields[:4] if (value := getattr(lists, key)) is not None}
+    given = {
+        key: value for key in ("intents", "options", "spend", "ally") if (value := getattr(lists, key)) is not None
+    }
+    given["abilities"] = tuple(sorted((dict(tactics.abilities) | (lists.abilities or {})).items()))
     if lists.base:
         named = _NAMED[lists.base]
-        # A named policy is its two lists. It has no view on MAG or allies, unless it decides everything.
+        # A named policy is its two lists. It has no view on MAG, allies or abilities, unless it decides everything.
         spend = named.spend if None in (named.spend, tactics.spend) else tactics.spend
         tactics = named._replace(spend=spend, ally=tactics.ally)
     return tactics._replace(**given)
@@ -122,10 +136,18 @@ def _understood(answer: object, source: str, rules: Rules) -> Lists:
     return lists
 
 
+def leaves_to_best_play(policy: Policy) -> bool:
+    return any(lists.base == "optimal" for lists in (policy, *policy.when))
+
+
+def leaves_allies_open(policy: Policy) -> bool:
+    """Whether it may leave the pick of an ally to chance or to best play."""
+    return policy.function is not None or any(lists.base in ("optimal", "random") for lists in (policy, *policy.when))
+
+
 def plays_best(scenario: Scenario) -> bool:
     """Whether any hero leaves any choice to best play."""
-    policies = map(scenario.policy_for, scenario.heroes)
-    return any(lists.base == "optimal" for policy in policies for lists in (policy, *policy.when))
+    return any(leaves_to_best_play(scenario.policy_for(hero)) for hero in scenario.heroes)
 
 
 def needs_plan(scenario: Scenario) -> bool:

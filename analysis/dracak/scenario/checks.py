@@ -5,6 +5,7 @@ from graphlib import CycleError, TopologicalSorter
 from typing import TYPE_CHECKING
 
 from dracak import limits
+from dracak.scenario import ability_checks
 from dracak.scenario.encounters import Scene
 from dracak.scenario.gm import IDLE_KINDS
 from dracak.scenario.house_rules import CORE_BANDS, Effect, Rules, chapter, in_force
@@ -35,6 +36,7 @@ def problems(scenario: "Scenario") -> Problems:
     yield from _hero_names("turn_order", scenario.turn_order, scenario)
     yield from _gm_and_rules(scenario)
     yield from _policies(scenario)
+    yield from ability_checks.problems(scenario)
 
 
 def _scene(place: str, scene: Scene) -> Problems:
@@ -61,12 +63,12 @@ def _gm_and_rules(scenario: "Scenario") -> Problems:
     variants = {
         f"heroes.{number}.rules": scenario.rules_for(hero) for number, hero in enumerate(scenario.heroes) if hero.rules
     }
-    shared_problems = list(_tables(shared)) if scenario.rules.model_fields_set else []
+    shared_problems = list(_tables(shared, scenario)) if scenario.rules.model_fields_set else []
     yield from ((f"rules.{place}", message) for place, message in shared_problems)
     for prefix, rules in variants.items():
         yield from (
             (f"{prefix}.{place}", message)
-            for place, message in _tables(rules)
+            for place, message in _tables(rules, scenario)
             if (place, message) not in shared_problems
         )
     yield from _unknown("gm.idle", "kind", scenario.gm.idle or (), IDLE_KINDS)
@@ -91,7 +93,7 @@ def _with_variants(effect: Effect) -> list[Effect]:
     return [effect, *effect.instead.values()]
 
 
-def _tables(rules: Rules) -> Problems:
+def _tables(rules: Rules, scenario: "Scenario") -> Problems:
     if rules.weak > rules.strong:
         yield "weak", f"{rules.weak} is above strong; weak must be at most {rules.strong}"
     for name in rules.bands.keys() & {"always", *CORE_BANDS}:
@@ -109,8 +111,9 @@ def _tables(rules: Rules) -> Problems:
         effects |= {f"moves.{move}.{row}": effect for row, effect in rows.items()}
 
     leads_to: dict[str, list[str]] = {}
+    occasions = (*INTENTS, "avoid", *rules.moves, *ability_checks.choice_words(scenario))
     for place, effect in effects.items():
-        yield from _unknown(f"{place}.instead", "intent or move", effect.instead, (*INTENTS, "avoid", *rules.moves))
+        yield from _unknown(f"{place}.instead", "intent or move", effect.instead, occasions)
         following = leads_to.setdefault(place, [])
         for variant in _with_variants(effect):
             yield from _unknown(f"{place}.options", "option", variant.options, rules.options)
@@ -140,12 +143,21 @@ def _policies(scenario: "Scenario") -> Problems:
         clauses = {f"{place}.when.{number}": clause for number, clause in enumerate(policy.when)}
         for where, lists in ({place: policy} | clauses).items():
             yield from list_problems(where, lists, everyones)
+            yield from ability_problems(where, lists, scenario)
             yield from _hero_names(f"{where}.ally", [lists.ally] if lists.ally else [], scenario)
     if scenario.best_play.forbid:
         moves = chapter()["moves"]
         within_moves = [f"{move}.{option}" for move in ("ztec", "zakernost", "navzdory") for option in options]
         forbidden = [word for word in scenario.best_play.forbid if word not in within_moves]
-        yield from _unknown("best_play.forbid", "option, intent or move", forbidden, (*options, *INTENTS, *moves))
+        abilities = [ability.word for hero in scenario.heroes for ability in hero.abilities]
+        known = (*options, *INTENTS, *moves, *abilities, *ability_checks.choice_words(scenario))
+        yield from _unknown("best_play.forbid", "option, intent or move", forbidden, known)
+
+
+def ability_problems(place: str, lists: Lists, scenario: "Scenario") -> Problems:
+    if lists.abilities:
+        choices = ability_checks.choice_words(scenario)
+        yield from _unknown(f"{place}.abilities", "choice of an ability", lists.abilities, choices)
 
 
 def list_problems(place: str, lists: Lists, rule_sets: list[Rules]) -> Problems:

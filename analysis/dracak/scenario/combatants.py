@@ -6,6 +6,7 @@ from pydantic import Field, model_validator
 
 from dracak import limits
 from dracak.scenario import words
+from dracak.scenario.abilities import Ability
 from dracak.scenario.fields import (
     Counter,
     Intents,
@@ -16,6 +17,7 @@ from dracak.scenario.fields import (
     Stat,
     Table,
     Weapon,
+    Word,
     one_of,
     whole,
 )
@@ -58,6 +60,8 @@ class Combatant(Table):
     worst_position: Position = "disadvantage"
     ignores_advantage: bool = False
     count: Annotated[int, whole(1, limits.FOES)] = 1
+    harm_kind: Word | None = Field(None, description="A word for its hits that abilities can go by, such as fire.")
+    abilities: Annotated[tuple[Ability, ...], Field(max_length=limits.ABILITIES)] = ()
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
@@ -76,6 +80,20 @@ class Combatant(Table):
     @property
     def position_range(self) -> tuple[int, int]:
         return words.POSITIONS.index(self.worst_position), words.POSITIONS.index(self.best_position)
+
+    @property
+    def capacity(self) -> int:
+        """The harm at which it is out whatever the hits were. A light wound is one point and a heavy wound two."""
+        return self.wounds.light + 2 * self.wounds.heavy + 1 if self.wounds else self.endurance or 0
+
+    @property
+    def most_harm(self) -> int:
+        """While it still stands."""
+        return self.capacity - 1
+
+    @property
+    def harm_kinds(self) -> set[str | None]:
+        return {self.harm_kind}
 
 
 class Hero(Combatant):
@@ -98,6 +116,10 @@ class Hero(Combatant):
     @property
     def at_range(self) -> bool:
         return self.attack in ("spell", "ranged")
+
+    @property
+    def harm_kinds(self) -> set[str | None]:
+        return {self.harm_kind, self.attack}
 
 
 class Morale(Table):
@@ -131,6 +153,10 @@ class Foe(Combatant):
         "any", description="close: it cannot strike a hero at advantage."
     )
     horde: Counter = Field(1, description="So many members, each with this harm track, that act as one.")
+
+    @property
+    def most_harm(self) -> int:
+        return self.horde * self.capacity - 1
 
     @property
     def must_close_in(self) -> bool:

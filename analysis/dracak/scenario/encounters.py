@@ -8,12 +8,10 @@ from dracak import limits
 from dracak.scenario.combatants import Foe
 from dracak.scenario.fields import (
     Counter,
-    Points,
     Position,
     Stat,
     Table,
     Text,
-    Weapon,
     Weight,
     one_of,
     whole,
@@ -21,17 +19,8 @@ from dracak.scenario.fields import (
     whole_schema,
     word_schema,
 )
+from dracak.scenario.triggers import Danger
 from dracak.scenario.words import fold
-
-
-class Danger(Table):
-    """A trap or hazard that each hero must avoid."""
-
-    harm: Weapon
-    stat: Stat = "OBR"
-    certain: bool = Field(False, description="It strikes with no roll.")
-    piercing: Points = 0
-    fixed_grade: bool = False
 
 
 class ScriptRound(Table):
@@ -57,7 +46,7 @@ class Objective(Table):
     deadline: Annotated[int, whole(1, limits.SCRIPT_ROUNDS)] | None = Field(
         None, description="The fight is lost if it is not over after this round."
     )
-    foe_steps: Counter | None = Field(None, description="So many missed ZÁKEŘNOST rolls lose the fight.")
+    foe_steps: Counter | None = Field(None, description="So many missed attacks lose the fight.")
 
     @model_validator(mode="after")
     def _asks_for_something(self) -> Self:

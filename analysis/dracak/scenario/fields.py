@@ -49,7 +49,7 @@ _SHAPES = {
 }
 
 
-def _explain(error: ErrorDetails) -> tuple[str, str]:
+def explain(error: ErrorDetails) -> tuple[str, str]:
     place = ".".join(str(part) if str(part).isprintable() else repr(part) for part in error["loc"])
     place = place.removesuffix(".base")  # policy = "name" is shorthand for it
     if isinstance(error["input"], _UnknownKey):
@@ -70,7 +70,7 @@ def explained(source: str, whole: bool = True) -> Iterator[None]:
     except ValidationError as error:
         errors = [e for e in error.errors() if whole or not (e["type"] == "missing" or isinstance(e["input"], Mapping))]
         if errors:
-            raise InputError.at(source, map(_explain, errors)) from None
+            raise InputError.at(source, map(explain, errors)) from None
 
 
 if TYPE_CHECKING:

@@ -7,6 +7,7 @@ from typing import Any
 from dracak import limits
 from dracak.errors import InputError
 from dracak.scenario import titles
+from dracak.scenario.abilities import Ability
 from dracak.scenario.combatants import Foe, Hero
 from dracak.scenario.fields import Table, explained, respell
 from dracak.scenario.gm import GM
@@ -18,12 +19,13 @@ from dracak.scenario.words import fold, unknown
 
 PARTS = {
     "scenarios": {"heroes": "heroes", "foes": "foes", "gm": "gm", "rules": "rules", "campaign": "campaign"},
-    "heroes": {"rules": "rules"},
+    "heroes": {"rules": "rules", "abilities": "abilities"},
+    "foes": {"abilities": "abilities"},
     "campaign": {"encounters": "encounters"},
     "encounters": {"foes": "foes"},
 }
-_TABLES: dict[str, type[Table]] = {"heroes": Hero, "foes": Foe, "gm": GM, "rules": Rules}
-LISTED = (*SIDES, "encounters")
+_TABLES: dict[str, type[Table]] = {"heroes": Hero, "foes": Foe, "gm": GM, "rules": Rules, "abilities": Ability}
+LISTED = (*SIDES, "encounters", "abilities")
 TABLES_ONLY = ("campaign", "encounters")
 
 

@@ -10,8 +10,9 @@ from pydantic import Field, ValidationInfo, model_validator
 from dracak import limits
 from dracak.errors import InputError
 from dracak.scenario import checks, paths, titles
+from dracak.scenario.abilities import Ability, switched_on
 from dracak.scenario.changes import Change, changes_at
-from dracak.scenario.combatants import Hero
+from dracak.scenario.combatants import Combatant, Hero
 from dracak.scenario.encounters import Campaign, Scene
 from dracak.scenario.fields import Listed, Name, explained, one_of, whole
 from dracak.scenario.gm import GM, IDLE_KINDS
@@ -129,6 +130,11 @@ class Scenario(Scene):
 
     def rules_for(self, hero: Hero) -> Rules:
         return in_force(self.rules, hero.rules)
+
+    def abilities_of(self, combatant: Combatant) -> list[Ability]:
+        """With those that optional rules give a hero."""
+        optional = switched_on(self.rules_for(combatant)) if isinstance(combatant, Hero) else []
+        return [*optional, *combatant.abilities]
 
     def policy_for(self, hero: Hero) -> Policy:
         return hero.policy or self.policy

@@ -95,13 +95,19 @@ def _with_side(data: Mapping[str, Any], parts: list[str]) -> list[str]:
 def _descend(node: Any, parts: list[str], keys: Keys) -> list[Keys]:
     if not parts:
         return [keys]
-    if not isinstance(node, list | tuple) and not (keys and keys[-1] in _LISTS and "gm" not in keys):
+    if not isinstance(node, list | tuple) and not _is_a_list(keys):
         table = node if isinstance(node, Mapping) else {}
         key = key_in(table, parts[0], keys)
         return _descend(table.get(key), parts[1:], (*keys, key))
     entries = node if isinstance(node, list | tuple) else ()
     numbers, span = _entries(entries, parts, keys)
     return [found for number in numbers for found in _descend(entries[number], parts[span:], (*keys, number))]
+
+
+def _is_a_list(keys: Keys) -> bool:
+    if keys[-1:] == ("abilities",):
+        return "policy" not in keys
+    return bool(keys) and keys[-1] in _LISTS and "gm" not in keys
 
 
 def key_in(table: Mapping[str, Any], word: str, keys: Keys) -> str:

@@ -6,7 +6,20 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, PlainSerializer, PlainValidator, WithJsonSchema
 
 from dracak import limits
-from dracak.scenario.fields import Intents, Listed, Name, Points, Position, Table, Word, Words, one_of, up_to, whole
+from dracak.scenario.fields import (
+    Intents,
+    Listed,
+    Name,
+    Named,
+    Points,
+    Position,
+    Table,
+    Word,
+    Words,
+    one_of,
+    up_to,
+    whole,
+)
 
 # seize, dash and level are legal only where a scenario has an objective or levelling.
 NAMED_LISTS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
@@ -34,6 +47,9 @@ class Lists(Table):
     options: Words | None = None
     spend: Annotated[int, whole(0, limits.MAG)] | None = Field(None, description="MAG spent on a roll (1).")
     ally: Name | None = Field(None, description="Whom to help or treat first.")
+    abilities: Annotated[dict[str, bool], Named] | None = Field(
+        None, description="For an ability that is a choice: true uses it whenever it can, and false never."
+    )
 
     @classmethod
     def _from_shorthand(cls, value: Any) -> Any:
@@ -106,5 +122,5 @@ class BestPlay(Table):
     complication_price: Price = Field(0, description="What one NEPŘÍJEMNOST costs, in wins.")
     harm_price: Price = Field(0, description="What one point of ZÁSAH taken costs, in wins.")
     forbid: Annotated[tuple[Word, ...], Listed] = Field(
-        (), description="Options (cover, ztec.clean), intents or moves to do without."
+        (), description="Options (cover, ztec.clean), intents, moves or abilities to do without."
     )

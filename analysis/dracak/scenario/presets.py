@@ -1,12 +1,13 @@
-"""The scenarios, heroes, foes, GMs and house rules that ship with dracak."""
+"""The scenarios, heroes, foes, GMs, house rules and abilities that ship with dracak."""
 
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from dracak.scenario.toml_file import read_toml
 from dracak.scenario.words import fold
 
-KINDS = ("scenarios", "heroes", "foes", "gm", "rules")
+KINDS = ("scenarios", "heroes", "foes", "gm", "rules", "abilities")
 FOLDER = Path(__file__).parent / "shipped"
 _IN_ENGLISH = {
     "alchymista": ("alchemist",),
@@ -28,8 +29,12 @@ def preset_spellings(kind: str) -> dict[str, str]:
     return {
         fold(word): preset
         for preset in preset_names(kind)
-        for word in (preset, read_toml(_path(kind, preset)).get("name", preset), *_IN_ENGLISH.get(preset, ()))
+        for word in (preset, *_own_names(read_toml(_path(kind, preset)), preset), *_IN_ENGLISH.get(preset, ()))
     }
+
+
+def _own_names(table: dict[str, Any], preset: str) -> list[str]:
+    return [table.get("name", preset), table.get("czech", {}).get(preset, preset)]
 
 
 def preset_path(kind: str, name: str) -> Path | None:

@@ -21,6 +21,7 @@ _TABLE_OF_KIND = {
     "foes": "Foe",
     "gm": "GM",
     "rules": "Rules",
+    "abilities": "Ability",
     "campaign": "Campaign",
     "encounters": "Encounter",
 }

@@ -1,7 +1,14 @@
 """What the chapter leaves open, and the other ways of settling each."""
 
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from dracak.scenario.house_rules import in_force
 from dracak.scenario.model import Scenario
 from dracak.scenario.policy import LISTED_POLICIES
+from dracak.scenario.presets import FOLDER
+from dracak.scenario.toml_file import read_toml
 from dracak.studies.edits import (
     GM_PROFILES,
     Changes,
@@ -13,6 +20,8 @@ from dracak.studies.edits import (
 )
 
 Alternatives = dict[tuple[str, str], Changes]
+OPEN_READINGS = ("consequences", "get_free_first", "firm_refusal", "soft_navzdory")
+"""Shipped house rules that read the chapter another way."""
 
 
 def alternatives(scenario: Scenario) -> Alternatives:
@@ -37,4 +46,34 @@ def alternatives(scenario: Scenario) -> Alternatives:
         linked = scenario.rules.linked_positions
         found["linked positions", "off" if linked else "on"] = {"rules.linked_positions": not linked}
         found |= {("reach", reach): {f"{place}.reach": reach for place in foes} for reach in ("any", "close")}
+        for reading in OPEN_READINGS:
+            found |= _other_way(scenario, reading)
     return found
+
+
+def _other_way(scenario: Scenario, reading: str) -> Alternatives:
+    """The shipped house rule laid over the scenario's own; or if it is in force already, taken away."""
+    changes = _reading(reading)
+    rules = {"rules": in_force(scenario.rules)}
+    if all(_in_force_at(rules, path) == value for path, value in changes.items()):
+        return {(reading, "off"): dict.fromkeys(changes)}
+    return {(reading, "on"): changes}
+
+
+def _in_force_at(node: Any, path: str) -> Any:
+    for key in path.split("."):
+        node = node.get(key) if isinstance(node, dict) else getattr(node, key, None)
+    return node
+
+
+@cache
+def _reading(name: str) -> Changes:
+    return dict(_by_path("rules", read_toml(FOLDER / "rules" / f"{name}.toml")))
+
+
+def _by_path(path: str, value: Any) -> Iterator[tuple[str, Any]]:
+    if not isinstance(value, dict):
+        yield path, value
+        return
+    for key, inner in value.items():
+        yield from _by_path(f"{path}.{key}", inner)

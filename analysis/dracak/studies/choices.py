@@ -5,10 +5,10 @@ from dataclasses import replace
 from math import ceil
 from typing import Any, Unpack
 
+from dracak.engine.encoding.cast import EncodedCast
 from dracak.engine.exact.graph import Budget, Graph
 from dracak.errors import TooLargeError
 from dracak.results.questions import offers
-from dracak.rules.cast import Cast
 from dracak.scenario.fights import fights_of
 from dracak.scenario.loading import Source, load
 from dracak.scenario.model import Scenario
@@ -31,7 +31,7 @@ def best_play_is_quick(scenario: Scenario, budget: Budget = QUICK_BEST_PLAY) -> 
         if not could_fit(fight):
             return False
         try:
-            Graph(cast := Cast(fight, fight), budget).explore(cast.fresh(1))
+            Graph(cast := EncodedCast(fight, fight), budget).explore(cast.fresh(1))
         except TooLargeError:
             return False
     return True
@@ -49,7 +49,7 @@ def loss(runner: Runner, free: Trial, restricted: Trial) -> Figure:
 def choices(
     scenario: Source, forbid: Iterable[str] | None = None, *, encounter: Encounter = None, **options: Unpack[Options]
 ) -> Study:
-    """For each option, intent or move in `forbid` (by default all that come up): what best play loses without it.
+    """For each option, intent, move or ability in `forbid` (by default all): what best play loses without it.
 
     `value` is the loss in `win`, or in the scenario's own aim less its prices.
     """
@@ -86,6 +86,7 @@ def aim_remarks(scenario: Scenario) -> list[Statement]:
 def _on_offer(runner: Runner, fight: Scenario) -> list[str]:
     offered = runner.once(offers, fight)
     words = [*(intent for intent in offered.intents if intent != "harm"), *(o for row in offered.rows for o in row)]
+    words += [ability.word for hero in fight.heroes for ability in hero.abilities]
     return [word for word in dict.fromkeys(words) if word not in fight.best_play.forbid]
 
 

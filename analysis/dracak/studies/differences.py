@@ -49,13 +49,21 @@ def _edits(new: Any, old: Any, path: tuple[str, ...], who: str, key: tuple[str, 
         new, old = dict(enumerate(new)), dict(enumerate(old))
     if len(path) > 1 and path[-2] in SIDES:
         who, key = (new or old)["name"], ()
-    if isinstance(new, Mapping) and isinstance(old, Mapping):
+    is_another_ability = (
+        path[-2:-1] == ("abilities",)
+        and isinstance(new, Mapping)
+        and isinstance(old, Mapping)
+        and new["name"] != old["name"]
+    )
+    if isinstance(new, Mapping) and isinstance(old, Mapping) and not is_another_ability:
         for part in dict.fromkeys([*old, *new]):
             yield from _edits(new.get(part), old.get(part), (*path, str(part)), who, (*key, str(part)))
     elif who and not key:
         yield Edit(".".join(path), who, "count", old and old["count"], new and new["count"])
     else:
-        yield Edit(".".join(path), who, ".".join(key), _brief(old), _brief(new))
+        # An ability is kept whole, since a parameter of 0 says something.
+        shown = (old, new) if "abilities" in key[:1] else (_brief(old), _brief(new))
+        yield Edit(".".join(path), who, ".".join(key), *shown)
 
 
 def differences(after: Scenario, before: Scenario) -> tuple[Edit, ...]:

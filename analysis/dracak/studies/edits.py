@@ -7,7 +7,6 @@ from typing import Any
 
 from dracak import limits
 from dracak.errors import InputError
-from dracak.rules.harm import Track
 from dracak.scenario.combatants import Combatant, Foe, Hero
 from dracak.scenario.dice import Dice
 from dracak.scenario.house_rules import chapter
@@ -139,7 +138,7 @@ def combatants_by_place(scenario: Scenario) -> dict[str, Combatant]:
 
 def capacity(combatant: Combatant) -> int:
     """The harm that takes one member out."""
-    return Track(combatant).member.capacity
+    return combatant.capacity
 
 
 def on_the_other_track(scenario: Scenario) -> Changes | None:

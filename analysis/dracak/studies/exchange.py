@@ -67,7 +67,9 @@ def exchange(
         foe_weapon=foe["weapon"],
         foe_armour=foe.get("armour", 0),
     )
-    return Study.of(rows, About("exchange", "dealt", (), (gear, stated("exact")), bands))
+    has_abilities = any(each.abilities for each in (hero, *base.first_fight().foes[:1]))
+    remarks = (gear, *[stated("without abilities")] * has_abilities, stated("exact"))
+    return Study.of(rows, About("exchange", "dealt", (), remarks, bands))
 
 
 def band_chances(turnouts: list[Turnout], bands: Iterable[str]) -> dict[str, float]:

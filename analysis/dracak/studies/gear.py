@@ -25,7 +25,9 @@ class Clash(NamedTuple):
 
 def clash(runner: Runner, fight: Scenario, hero: Hero, foe: Foe) -> Clash:
     """Between the two of them, unhurt and as near to even ground as they can be."""
-    hero = hero.model_copy(update={"position": None})
+    # What the hero would have to choose is no part of a plain attack.
+    unasked = tuple(each for each in hero.abilities if not any(trigger.is_optional for trigger in each.parsed))
+    hero = hero.model_copy(update={"position": None, "abilities": unasked})
     return runner.once(_clash, plain_attack(fight, hero, foe.written() | {"position": None}, _PLAIN))
 
 

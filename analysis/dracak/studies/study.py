@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, cast
 
 import pandas as pd
 
+from dracak.display import present
 from dracak.outputs import PathLike
 from dracak.studies.trials import Trial
 
@@ -96,16 +97,12 @@ class About(NamedTuple):
     @property
     def answer(self) -> str:
         """The conclusions in words, in the current language."""
-        from dracak.present.statements import all_worded
-
-        return all_worded(self.conclusions)
+        return str(present("statements:all_worded", self.conclusions))
 
     @property
     def notes(self) -> tuple[str, ...]:
         """The remarks in words."""
-        from dracak.present.statements import worded
-
-        return tuple(map(worded, self.remarks))
+        return tuple(present("statements:worded", remark) for remark in self.remarks)
 
 
 class Study(pd.DataFrame):
@@ -127,17 +124,11 @@ class Study(pd.DataFrame):
         return study
 
     def chart(self, ax: "Axes | None" = None) -> "Axes":
-        from dracak.present.charts.studies import study_chart
-
-        return study_chart(self, ax)
+        return cast("Axes", present("charts.studies:study_chart", self, ax))
 
     def save(self, path: PathLike) -> Path:
         """As .csv, .xlsx or .json for the table, and .png, .svg or .pdf for the chart."""
-        from dracak.present.exports import save_study
-
-        return save_study(self, path)
+        return Path(present("exports:save_study", self, path))
 
     def _repr_html_(self) -> str:
-        from dracak.present.study_text import study_html
-
-        return study_html(self)
+        return str(present("study_text:study_html", self))

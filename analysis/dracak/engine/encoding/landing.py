@@ -5,9 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from dracak.arrays import Array, Ints
-from dracak.rules.cast import Cast
+from dracak.engine.encoding.batch import Batch, Meeting
+from dracak.engine.encoding.cast import EncodedCast
+from dracak.engine.encoding.words import BELOW_CELL, CELL_SHIFT, ENGAGED, FLAGS_OF_FATE, FOE_STEP, GONE, Layout
+from dracak.rules.abilities.occasions import Moment
+from dracak.rules.abilities.strikes import Gist, Strike
 from dracak.rules.events import Event
-from dracak.rules.state import BELOW_CELL, CELL_SHIFT, ENGAGED, FOE_STEP, GONE, LEFT, Layout, Posture
+from dracak.rules.fights import Who
+from dracak.rules.state import Posture
 
 
 class Changes(NamedTuple):
@@ -19,22 +24,18 @@ class Changes(NamedTuple):
     foe: Ints
     hero: Ints
     shared: Ints
-    ally: Ints
-    ally_gains: Ints
 
 
-def encode(highest: Posture, several_foes: bool, events: list[Event]) -> Ints:
-    """The events' entries of Changes, without the hits, for a layout of postures up to `highest`."""
+def encode(highest: Posture, engages: bool, events: list[Event]) -> Ints:
+    """Rows for the foe, the hero, the hero if spared, and the shared word; without the hits."""
     pack = Layout(highest).pack
     return np.array(
         [
             (
-                pack(event.foe) | event.foe_fate | ENGAGED * several_foes,
-                pack(event.hero) | event.hero_fate,
-                pack(event.spared) | event.hero_fate & LEFT,
+                pack(event.foe) | FLAGS_OF_FATE[event.foe_fate] | ENGAGED * (engages and not event.aside),
+                pack(event.hero) | FLAGS_OF_FATE[event.hero_fate],
+                pack(event.spared),
                 event.half_steps + FOE_STEP * event.foe_steps,
-                (event.story.ally or 0) if event.ally_gains else 0,
-                pack(event.ally_gains) if event.ally_gains else 0,
             )
             for event in events
         ]
@@ -46,7 +47,7 @@ def as_hit(strength: Array, hardest: Array | int) -> Ints:
     return np.minimum(strength, hardest) << CELL_SHIFT
 
 
-def _changed(cast: Cast, words: Ints, change: Ints) -> Ints:
+def _changed(cast: EncodedCast, words: Ints, change: Ints) -> Ints:
     cell = words + change
     cell >>= CELL_SHIFT
     after = cast.after_hit.take(cell)
@@ -56,7 +57,7 @@ def _changed(cast: Cast, words: Ints, change: Ints) -> Ints:
 
 
 def land(
-    cast: Cast, hero: Ints, foe: Ints, changes: Changes, which: Ints, hits: tuple[Ints, Ints] | None = None
+    cast: EncodedCast, hero: Ints, foe: Ints, changes: Changes, which: Ints, hits: tuple[Ints, Ints] | None = None
 ) -> tuple[Ints, Ints]:
     """The hero's and the foe's words after events `which`.
 
@@ -71,9 +72,38 @@ def land(
     return _changed(cast, hero, hero_change + hits[1] if hits else hero_change), foe
 
 
-def land_beyond_the_pair(cast: Cast, words: Ints, lanes: Ints, changes: Changes, which: Ints) -> None:
-    """Progress towards an objective, and help or first aid for an ally."""
-    if cast.scene.objective:
-        words[cast.shared_row, lanes] += changes.shared.take(which)
-    if cast.layout.masks.bonus or cast.layout.masks.treated:
-        words[changes.ally.take(which), lanes] += changes.ally_gains.take(which)
+def moments(batch: Batch, meeting: Meeting) -> tuple[Moment, Moment]:
+    """The exchanges as the heroes meet them, and as the foes do."""
+    lanes = np.arange(len(batch)) if isinstance(meeting.lanes, slice) else meeting.lanes
+    hero, foe = (np.broadcast_to(rows, len(lanes)).astype(np.int64) for rows in (meeting.hero, meeting.foe))
+    return Moment(batch.cast.hero_rows, lanes, hero, foe), Moment(batch.cast.foe_rows, lanes, foe, hero)
+
+
+class Struck(NamedTuple):
+    """The hits of exchanges, and the words of each pair just after them."""
+
+    dealt: Array
+    taken: Array
+    hero: Array
+    foe: Array
+
+
+def land_with_abilities(
+    batch: Batch, meeting: Meeting, changes: Changes, which: Ints, gist: Gist, rolls: tuple[Ints, Ints]
+) -> Struck:
+    """It changes the batch itself, since abilities may reach anyone in it."""
+    cast = batch.cast
+    hero, foe = moments(batch, meeting)
+    strike = Strike(batch, hero, foe, np.broadcast_to(meeting.way, len(which)), gist, rolls)
+    taken = strike.taken * (strike.victim == hero.subject)
+    hits = as_hit(strike.dealt, cast.hardest[gist.foe_kind]), as_hit(taken, cast.hardest[hero.subject])
+    hero_after, foe_after = land(cast, meeting.hero_words, meeting.foe_words, changes, which, hits)
+    # The event knows only of the MAG for the roll, and the batch of all that has been paid.
+    heroes, mag = Who(hero.subject, hero.fight), cast.layout.masks.mag
+    batch.put(heroes, hero_after & ~mag | batch.words[heroes] & mag if mag else hero_after)
+    real = foe.subject < cast.danger_row
+    batch.put(Who(foe.subject[real], foe.fight[real]), (foe_after | meeting.foe_words & ENGAGED)[real])
+    for done, hit in zip(batch.harm_done, (strike.dealt, taken), strict=True):
+        done[hero.fight] += hit
+    strike.conclude()
+    return Struck(strike.dealt, strike.taken, hero_after, foe_after)

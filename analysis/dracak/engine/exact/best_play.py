@@ -13,10 +13,11 @@ from scipy.sparse.linalg import splu
 
 from dracak.arrays import Array, Floats
 from dracak.engine.exact.odds import Group, Odds
-from dracak.engine.tables.exchanges import too_large
+from dracak.engine.tables.exchanges import TAKEN, too_large
 from dracak.errors import TooLargeError
 from dracak.rules.events import TALLIES, Chooser
-from dracak.rules.state import Ending, is_win
+from dracak.rules.situation import Situation
+from dracak.rules.state import HEROS_TURN, Ending, is_win
 
 _MOST_ROUNDS = 500
 _FOR_EVER = 1e7
@@ -80,16 +81,37 @@ def _unsettled(odds: Odds) -> TooLargeError:
     return too_large(odds.graph.cast, f"the best choices have not settled after {_MOST_ROUNDS} improvements")
 
 
+class _Castings(NamedTuple):
+    """Where the GM picks a hero, or a hero an ally: the turns to pick from, shaped as a layer of one fork."""
+
+    chooser: Chooser
+    turns: Array
+    picks: Array
+
+    @classmethod
+    def left_to(cls, chooser: Chooser, odds: Odds) -> "_Castings | None":
+        graph, counts = odds.graph, np.diff(odds.first_turn)
+        first, counts = odds.first_turn[:-1][counts > 1], counts[counts > 1]
+        is_theirs = np.array([False, *(_casts(chooser, each.menu.situation) for each in graph.tables.pairings)])
+        theirs = is_theirs[graph.turns.pairing[first]]
+        if not theirs.any():
+            return None
+        first, counts = first[theirs], counts[theirs]
+        ways = np.arange(counts.max())[:, None]
+        return cls(chooser, (first + ways * (ways < counts))[None], np.zeros((1, len(first)), np.int32))
+
+
+def _casts(chooser: Chooser, now: Situation) -> bool:
+    if now.cue in HEROS_TURN:
+        return chooser == Chooser.HEROES and now.tactics.best
+    return chooser == Chooser.GM and now.referee.gm.style != "fair"
+
+
 class _Game:
     def __init__(self, odds: Odds, cruel: bool) -> None:
         self.odds = odds
         self.sign = {Chooser.HEROES: 1, Chooser.GM: -1 if cruel else 1}
-        counts = np.diff(odds.first_turn) * (odds.graph.cast.scenario.gm.style != "fair")
-        first, counts = odds.first_turn[:-1][counts > 1], counts[counts > 1]
-        victims = np.arange(counts.max(initial=1))[:, None]
-        self.victim_turns = (first + victims * (victims < counts))[None]
-        """Where the GM picks a hero: the turns to pick from, shaped as a layer of one fork."""
-        self.victim = np.zeros((1, len(first)), np.uint8)
+        self.castings = [each for chooser in self.sign if (each := _Castings.left_to(chooser, odds))]
 
     def optimise(self, aim: Aim, movers: set[Chooser], among_best: tuple[Aim, Floats] | None = None) -> Floats:
         for _ in range(_MOST_ROUNDS):
@@ -99,8 +121,9 @@ class _Game:
         raise _unsettled(self.odds)
 
     def evaluate(self, aim: Aim) -> Floats:
-        self.odds.turn_chance[self.victim_turns] = 0
-        self.odds.turn_chance[_picked(self.victim_turns, self.victim)] = 1
+        for _, turns, picks in self.castings:
+            self.odds.turn_chance[turns] = 0
+            self.odds.turn_chance[_picked(turns, picks)] = 1
         return worth(self.odds, aim)
 
     def improve(
@@ -124,18 +147,20 @@ class _Game:
                 replies = sign < 0 and not among_best
                 nodes[:, layer.nodes] = branches.min(axis=2) if replies else _picked(branches, picks)
             turn_values[:, group.turns] = nodes[:, -1]
-        if Chooser.GM in movers:
-            changed |= _switch(self.victim, turn_values[:, self.victim_turns], self.sign[Chooser.GM], tolerances)
+        for chooser, turns, picks in self.castings:
+            if chooser in movers:
+                changed |= _switch(picks, turn_values[:, turns], self.sign[chooser], tolerances)
         return changed
 
     def _event_values(self, group: Group, goals: list[tuple[Aim, Floats]]) -> Floats:
-        successors = self.odds.graph.successors.all[self.odds.successor_places(group)].T
-        leads_to = group.leads_to()
+        graph, transitions = self.odds.graph, self.odds.successor_places(group).T
+        successors, leads_to = graph.successors.all[transitions], group.leads_to()
         nodes = np.empty((len(goals), group.menu.nodes, len(group.turns)))
         for into, (aim, values) in zip(nodes, goals, strict=True):
-            into[: len(leads_to)] = (
-                aim.discount * (leads_to @ values[successors]) - (group.tallies @ aim.costs)[:, None]
-            )
+            onward = aim.discount * values[successors]
+            if graph.cast.powers and aim.costs[TAKEN]:
+                onward -= aim.costs[TAKEN] * graph.harm_done.all[-1, transitions]
+            into[: len(leads_to)] = leads_to @ onward - (group.tallies @ aim.costs)[:, None]
         return nodes
 
 

@@ -1,7 +1,8 @@
 """Every state that a fight can reach, and where each exchange can lead.
 
-A state has one *turn* for each exchange that may come next: several where a foe picks a hero. A turn has one
-successor for each *branch* of its row, a branch being all the outcomes that change the fight alike.
+A state has one *turn* for each way that its exchange can be cast: several where a foe picks a hero, or a hero an
+ally. A turn has one *transition* for each *branch* of its pairing, a branch being all the outcomes that change the
+fight alike. A transition is one exchange and all the chores up to the next.
 """
 
 from collections.abc import Callable
@@ -12,15 +13,15 @@ import numpy as np
 
 from dracak import limits
 from dracak.arrays import Array, Bools, Growing, Ints, Lanes, pieces, runs
+from dracak.engine.encoding.batch import Batch, Meeting
+from dracak.engine.encoding.cast import EncodedCast
 from dracak.engine.encoding.keys import Index, column_keys, distinct, key_of, row_salts, scramble
-from dracak.engine.encoding.landing import land, land_beyond_the_pair
-from dracak.engine.tables.exchanges import Meeting, Tables, too_large
-from dracak.rules.cast import Cast
-from dracak.rules.state import ENGAGED, GONE, LEFT, OUT, ROUTED, Cue
+from dracak.engine.encoding.landing import Struck, land
+from dracak.engine.exact.states import Clock, States
+from dracak.engine.tables.exchanges import Tables, too_large
+from dracak.rules.endings import hero_is_out
+from dracak.rules.state import Ending
 
-# Below a state's words comes its clock: the round, the slot, whether the round has just begun, the ending.
-_ENDING, _OPENS_ROUND, _SLOT_SHIFT, _ROUND_SHIFT = 0b111, 0b1000, 4, 20
-_SLOTS = (1 << _ROUND_SHIFT - _SLOT_SHIFT) - 1
 _PIECE = 1 << 17
 _WORDS_AT_ONCE = 1 << 22
 
@@ -33,33 +34,37 @@ class Budget(NamedTuple):
 FULL_BUDGET = Budget(limits.STATES, limits.TRANSITIONS)
 
 
-class _Results(NamedTuple):
-    """Exchanges: the state before each, the rows of its pair, their words after it, and its outcome."""
+class Turns(NamedTuple):
+    """`hero` and `foe` are rows of the cast."""
 
-    state: Ints
-    hero: Ints
-    foe: Ints
-    hero_after: Ints
-    foe_after: Ints
-    outcome: Ints
+    state: Array
+    hero: Array
+    foe: Array
+    way: Array
+    pairing: Array
+
+    def where(self, chosen: Lanes) -> "Turns":
+        return Turns(*(part[chosen] for part in self))
 
 
 class Graph:
     """With `keep_harm`, fights that end with different harm to the heroes are different states."""
 
-    def __init__(self, cast: Cast, budget: Budget = FULL_BUDGET, keep_harm: bool = False) -> None:
+    def __init__(self, cast: EncodedCast, budget: Budget = FULL_BUDGET, keep_harm: bool = False) -> None:
         self.cast, self.tables = cast, Tables(cast)
-        self._rounds = self.tables.rounds
-        self._budget = budget._replace(states=min(budget.states, limits.STATE_CELLS // (cast.rows + 1)))
-        self._keep_harm = keep_harm
-        self._salts = row_salts(cast.rows + 1)
+        self._form = States(self.tables.rounds, cast, keep_harm)
+        height = self._form.height
+        self._budget = budget._replace(states=min(budget.states, limits.STATE_CELLS // height))
+        self._salts = row_salts(height)
         self._index = Index()
-        self._states = Growing(np.int64, cast.rows + 1)
+        self._states = Growing(np.int64, height)
         self._expanded = 0
-        self._turns = Growing(np.int32, 4)
+        self._turns = Growing(np.int32, len(Turns._fields))
         self.successors = Growing(np.int32)
+        self.harm_done = Growing(np.int32, 2)
+        """Dealt and taken in each transition, in a cast with abilities. Without them, the tables have it."""
         self.branch_of = Growing(np.int64)
-        """For each outcome, its branch, counted within its row."""
+        """For each outcome, its branch, counted within its pairing."""
         self._branch_outcome, self._first_branch = Growing(np.int64), Growing(np.int64)
         self._first_branch.add(np.zeros(2))
 
@@ -68,35 +73,39 @@ class Graph:
 
     @property
     def words(self) -> Ints:
-        return self._states.all[:-1]
+        return self._states.all[: self.cast.rows]
+
+    @property
+    def _clock(self) -> Clock:
+        return self._form.clock(self._states.all)
 
     @property
     def ending(self) -> Ints:
-        return self._states.all[-1] & _ENDING
+        return self._clock.ending
 
     @property
     def opens_round(self) -> Bools:
-        return (self._states.all[-1] & _OPENS_ROUND).astype(bool)
+        return self._clock.opens_round
 
     @property
     def round_number(self) -> Ints:
-        return self._states.all[-1] >> _ROUND_SHIFT
+        return self._clock.round_number
 
     @property
     def hero_is_out(self) -> Bools:
-        return self._rounds.hero_is_out(self.words)
+        return hero_is_out(self._form.batch(self._states.all))
 
     @property
-    def turns(self) -> Array:
-        """Four rows: each turn's state (ascending), hero, foe and table row."""
-        return self._turns.all
+    def turns(self) -> Turns:
+        """In order of state."""
+        return Turns(*self._turns.all)
 
-    def branch_counts(self, rows: Array) -> Ints:
-        return self._first_branch.all[rows + 1] - self._first_branch.all[rows]
+    def branch_counts(self, pairings: Array) -> Ints:
+        return self._first_branch.all[pairings + 1] - self._first_branch.all[pairings]
 
     def explore(self, starts: Ints, depth: int | None = None) -> Ints:
         """Adds fights with these words and all that follows within `depth` exchanges; returns their states."""
-        states = self._intern(partial(self._opened, starts), starts.shape[1])
+        states = self._intern(lambda lanes: self._form.opened(starts[:, lanes]), starts.shape[1])
         level = 0
         while self._expanded < len(self) and level != depth:
             frontier = len(self)
@@ -109,63 +118,89 @@ class Graph:
         if states > self._budget.states:
             raise too_large(self.cast, f"it has more than {self._budget.states:,} reachable states")
 
-    def _opened(self, starts: Ints, lanes: Lanes) -> Ints:
-        words = starts[:, lanes].copy()
-        self._rounds.open(words, 0)
-        before_first_slot = np.full(words.shape[1], -1)
-        return self._moved_on(words, 0 * before_first_slot, before_first_slot)
-
     def _expand(self, first: int, stop: int) -> None:
-        state, hero, foe, cue = self._turns_of(first, stop)
+        state, hero, foe, cue, way = self._castings(first, stop)
         if not len(state):
             return
-        words, clock = self.words, self._states.all[-1, state]
-        hero_words, foe_words = words[hero, state], words[foe, state]
-        rows = self.tables.rows_for(words, Meeting(state, hero, foe, cue, clock >> _ROUND_SHIFT, hero_words, foe_words))
+        hero_words, foe_words = self.words[hero, state], self.words[foe, state]
+        if self.cast.powers:  # Abilities need each exchange in a lane of its own.
+            batch, lanes = self._form.batch(self._states.all[:, state]), np.arange(len(state))
+        else:
+            batch, lanes = self._form.batch(self._states.all[:, first:stop]), state - first
+        pairings = self.tables.pairings_for(batch, Meeting(lanes, hero, foe, cue, way, hero_words, foe_words))
         self._add_branches()
-        counts = self.branch_counts(rows)
+        counts = self.branch_counts(pairings)
         if len(self.successors) + counts.sum() > self._budget.transitions:
             raise too_large(self.cast, f"it has more than {self._budget.transitions:,} transitions")
-        self._turns.add(np.array([state, hero, foe, rows]))
+        turns = Turns(state, hero, foe, way, pairings)
+        self._turns.add(np.array(turns))
 
-        pair = np.array([hero_words, foe_words]) + self._salts[[hero, foe]]
-        the_rest = self._index.keys.all[state] - np.add.reduce(scramble(pair)) + (hero << 16) + foe
+        for piece in pieces(counts, min(_PIECE, _WORDS_AT_ONCE // self._form.height) if self.cast.powers else _PIECE):
+            turn, branch = runs(self._first_branch.all[pairings[piece]], counts[piece])
+            outcomes = self._branch_outcome.all.take(branch)
+            if self.cast.powers:
+                self._add_transitions(turns.where(turn + piece.start), outcomes)
+            else:
+                self._add_transitions_of_pairs(turns.where(piece), turn, outcomes)
+
+    def _add_transitions(self, turns: Turns, outcomes: Ints) -> None:
+        states, batch, _ = self.play_out(turns, outcomes)
+        self.harm_done.add(batch.harm_done)
+        self.successors.add(self._intern(lambda lanes: states[:, lanes], len(outcomes)))
+
+    def meeting(self, turns: Turns) -> tuple[Ints, Batch, Meeting]:
+        """A copy of each turn's state, as it is held and as a batch, and the exchange that is due in it."""
+        states, lanes = self._states.all[:, turns.state], np.arange(len(turns.state))
+        pair = states[turns.hero, lanes], states[turns.foe, lanes]
+        return states, self._form.batch(states), Meeting(lanes, turns.hero, turns.foe, 0, turns.way, *pair)
+
+    def play_out(self, turns: Turns, outcomes: Ints, with_notes: bool = False) -> tuple[Ints, Batch, Struck]:
+        """The states that turns with these outcomes lead to, in a cast with abilities."""
+        states, batch, meeting = self.meeting(turns)
+        batch.notes = [] if with_notes else None
+        if self.cast.scene.objective:
+            states[self.cast.shared_row] += self.tables.changes.shared.take(outcomes)
+        struck = self.tables.land_with_abilities(batch, meeting, outcomes)
+        return self._form.after_the_exchange(states, batch), batch, struck
+
+    def _add_transitions_of_pairs(self, turns: Turns, turn: Ints, outcomes: Ints) -> None:
+        """Where an exchange changes only its pair, far fewer results differ than there are branches."""
         changes = self.tables.changes
-        for piece in pieces(counts, _PIECE):
-            turn, branch = runs(self._first_branch.all[rows[piece]], counts[piece])
-            turn += piece.start
-            which = self._branch_outcome.all.take(branch)
-            hero_after, foe_after = land(self.cast, hero_words.take(turn), foe_words.take(turn), changes, which)
-            beyond = [part[which] for part in changes[2:]] if self.cast.has_effects_beyond_the_pair else []
-            # Far fewer results differ than there are branches, and only those need the rest of the round.
-            leaders, same_as = distinct(key_of(the_rest.take(turn) + hero_after, foe_after, *beyond))
-            turn = turn[leaders]
-            results = _Results(
-                state[turn], hero[turn], foe[turn], hero_after[leaders], foe_after[leaders], which[leaders]
-            )
-            self.successors.add(self._intern(partial(self._after, results), len(leaders)).take(same_as))
+        pair = np.array([self.words[turns.hero, turns.state], self.words[turns.foe, turns.state]])
+        hero_words, foe_words = pair.take(turn, axis=1)
+        after = land(self.cast, hero_words, foe_words, changes, outcomes)
+        # A state's key is a sum, so the pair's part can be taken out of it.
+        own_part = np.add.reduce(scramble(pair + self._salts[[turns.hero, turns.foe]]))
+        the_rest = self._index.keys.all[turns.state] - own_part + turns.hero * self._form.height + turns.foe
+        progress = [changes.shared[outcomes]] if self.cast.scene.objective else []
+        leaders, same_as = distinct(key_of(the_rest.take(turn), *after, *progress))
+        results = partial(self._after, turns.where(turn[leaders]), [each[leaders] for each in (*after, outcomes)])
+        self.successors.add(self._intern(results, len(leaders)).take(same_as))
 
-    def _after(self, results: _Results, lanes: Lanes) -> Ints:
-        state, hero, foe, hero_after, foe_after, outcome = (part[lanes] for part in results)
-        words, clock, each = self.words[:, state], self._states.all[-1, state], np.arange(len(state))
-        words[hero, each], words[foe, each] = hero_after, foe_after
-        land_beyond_the_pair(self.cast, words, each, self.tables.changes, outcome)
-        return self._moved_on(words, clock >> _ROUND_SHIFT, clock >> _SLOT_SHIFT & _SLOTS)
+    def _after(self, turns: Turns, results: list[Ints], lanes: Lanes) -> Ints:
+        hero_after, foe_after, outcomes = (each[lanes] for each in results)
+        states, each = self._states.all[:, turns.state[lanes]], np.arange(len(outcomes))
+        states[turns.hero[lanes], each], states[turns.foe[lanes], each] = hero_after, foe_after
+        if self.cast.scene.objective:
+            states[self.cast.shared_row] += self.tables.changes.shared.take(outcomes)
+        return self._form.after_the_exchange(states, self._form.batch(states))
 
-    def _turns_of(self, first: int, stop: int) -> Ints:
-        clock = self._states.all[-1, first:stop]
-        places = np.where(clock & _ENDING, -1, clock >> _SLOT_SHIFT)
-        parts = [np.empty((4, 0), np.int64)]
+    def _castings(self, first: int, stop: int) -> Ints:
+        """Five rows: the state, hero, foe, cue and way of each turn of some states."""
+        rounds, clock = self.tables.rounds, self._form.clock(self._states.all[:, first:stop])
+        places = np.where(clock.ending == Ending.UNFINISHED, clock.place, -1)
+        parts = [np.empty((5, 0), np.int64)]
         for place in sorted(set(places.tolist()) - {-1}):
             states = (places == place).nonzero()[0] + first
-            slot = self._rounds.slots(place >> _ROUND_SHIFT - _SLOT_SHIFT)[place & _SLOTS]
-            standing = self._rounds.standing(here := self.words[:, states])
-            if slot.is_a_foes:
-                lanes, heroes = standing[self.cast.hero_rows].T.nonzero()
-                facts: tuple[Array | int, ...] = (states[lanes], heroes, slot.row, slot.cue)
-            else:
-                facts = (states, slot.row, *self._rounds.matchup(slot, here, standing))
-            parts.append(np.empty((4, np.size(facts[0])), np.int64))
+            turn, batch = self._form.turn_at(place), self._form.batch(self._states.all[:, states])
+            ways = rounds.ways(turn, batch)
+            lanes, way = (
+                runs(np.zeros(len(states), np.int64), ways.astype(np.int64))
+                if isinstance(ways, np.ndarray)
+                else (slice(None), 0)
+            )
+            facts = (states[lanes], *rounds.meet(turn, batch, lanes, way), way)
+            parts.append(np.empty((5, np.size(facts[0])), np.int64))
             for number, fact in enumerate(facts):
                 parts[-1][number] = fact
         if len(parts) <= 2:
@@ -178,12 +213,14 @@ class Graph:
         if first == len(tables.event):
             return
         bounds = tables.first_outcome.all[len(self._first_branch) - 1 :] - first
-        row = np.repeat(np.arange(len(bounds) - 1), bounds[1:] - bounds[:-1])
-        foe, hero, *beyond = tables.changes
-        effects = np.array([row, foe[first:], *hero[2 * first :].reshape(-1, 2).T, *(part[first:] for part in beyond)])
-        leaders, branch = distinct(column_keys(effects, row_salts(len(effects))))
+        pairing = np.repeat(np.arange(len(bounds) - 1), bounds[1:] - bounds[:-1])
+        foe, hero, shared = tables.changes
+        effects = [pairing, foe[first:], *hero[2 * first :].reshape(-1, 2).T, shared[first:]]
+        if self.cast.powers:
+            effects += list(tables.for_abilities.all[:, first:])
+        leaders, branch = distinct(column_keys(np.array(effects), row_salts(len(effects))))
         branch_bounds = np.searchsorted(leaders, bounds)
-        self.branch_of.add(branch - branch_bounds[row])
+        self.branch_of.add(branch - branch_bounds[pairing])
         self._first_branch.add(branch_bounds[1:] + len(self._branch_outcome))
         self._branch_outcome.add(leaders + first)
 
@@ -203,53 +240,3 @@ class Graph:
         for first in range(0, len(new), size):
             self._states.add(states_at(new[first : first + size]))
         return numbers
-
-    def _moved_on(self, words: Ints, round_number: Ints, slot: Ints) -> Ints:
-        """The states that fights reach when the round moves on from `slot`."""
-        ending = self._rounds.ending(words).astype(np.int64)
-        opens_round = slot < 0
-        waiting = (ending == 0).nonzero()[0]
-        while len(waiting):
-            number = int(round_number[waiting].min())
-            is_there = round_number[waiting] == number
-            lanes, waiting = waiting[is_there], waiting[~is_there]
-            if expiry := self._rounds.expired(number):
-                ending[lanes] = expiry
-                continue
-            slot[lanes] = self._next_slot(words, lanes, number, slot[lanes])
-            if len(over := lanes[slot[lanes] < 0]):
-                round_number[over] = following = min(number + 1, self._rounds.horizon)
-                opens_round[over] = True
-                opened = words[:, over]
-                self._rounds.open(opened, following)
-                words[:, over] = opened
-                waiting = np.concatenate([waiting, over])
-
-        clock = round_number << _ROUND_SHIFT | slot << _SLOT_SHIFT | opens_round * _OPENS_ROUND
-        self._forget_what_cannot_matter(words, ending > 0)
-        return np.concatenate([words, np.where(ending, ending, clock)[None]])
-
-    def _next_slot(self, words: Ints, lanes: Ints, number: int, last: Ints) -> Ints:
-        """The first slot after `last` that has an exchange, or -1."""
-        slots = self._rounds.slots(number)
-        upcoming = np.full(len(lanes), -1)
-        if (first := int(last.min()) + 1) >= len(slots):
-            return upcoming
-        here = words[:, lanes]
-        standing = self._rounds.standing(here)
-        for place, slot in enumerate(slots[first:], first):
-            passing = (upcoming < 0) & (last < place)
-            upcoming[passing & self._rounds.due(slot, here, standing)] = place
-            if slot.cue == Cue.IDLE:
-                words[slot.row, lanes[passing]] &= ~ENGAGED
-        return upcoming
-
-    def _forget_what_cannot_matter(self, words: Ints, over: Bools) -> None:
-        cast = self.cast
-        heroes, foes = words[cast.hero_rows], words[cast.foe_rows]
-        if len(cast.combatants) > 2:
-            foes[:] = np.where(foes & OUT, ROUTED, np.where(foes & GONE, LEFT, foes))
-            heroes[heroes & OUT != 0] = ROUTED
-        if not self._keep_harm:
-            heroes[:, over] = ROUTED * self._rounds.hero_is_out(words[:, over])
-        words[len(heroes) :, over] = 0

@@ -8,6 +8,7 @@ import numpy as np
 
 from dracak.arrays import Array, Bools, Floats, Ints, offsets
 from dracak.engine.exact.graph import Graph
+from dracak.engine.tables.exchanges import DEALT, TAKEN
 from dracak.engine.tables.menus import Menu
 from dracak.rules.events import TALLIES, Chooser
 
@@ -18,14 +19,14 @@ _GROUP_CELLS = 1 << 19
 
 
 class Group:
-    """Turns that share a table row, and what is picked at each open fork in each of them."""
+    """Turns that share a pairing, and what is picked at each open fork in each of them."""
 
-    def __init__(self, graph: Graph, row: int, turns: Ints) -> None:
+    def __init__(self, graph: Graph, pairing: int, turns: Ints) -> None:
         self._graph, tables = graph, graph.tables
-        self.row, self.turns = row, turns
-        self.menu: Menu = tables.row(row).menu
-        self.outcomes = slice(*tables.first_outcome.all[row : row + 2].tolist())
-        self.event: Ints = tables.event.all[self.outcomes] - tables.first_event.all[row]
+        self.pairing, self.turns = pairing, turns
+        self.menu: Menu = tables.pairing(pairing).menu
+        self.outcomes = slice(*tables.first_outcome.all[pairing : pairing + 2].tolist())
+        self.event: Ints = tables.event.all[self.outcomes] - tables.first_event.all[pairing]
         self.share: Floats = tables.share.all[self.outcomes]
         self.branch: Ints = graph.branch_of.all[self.outcomes]
         self.branches = np.arange(self.branch.max() + 1)
@@ -67,27 +68,28 @@ class Edges(NamedTuple):
     turn: Ints
     outcome: Ints
     chance: Floats
+    transition: Ints
     successor: Array
 
 
 class Odds:
-    """Until best play changes them, every open fork takes its first branch and a foe picks at random."""
+    """Until best play changes them, every open fork takes its first branch and each turn is cast at random."""
 
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
-        self.state, _, _, rows = graph.turns
+        self.state, pairings = graph.turns.state, graph.turns.pairing
         turns_in_state = np.bincount(self.state, minlength=len(graph))
         self.first_turn = offsets(turns_in_state)
         self.turn_chance: Floats = 1 / turns_in_state[self.state]
-        self.first_successor = offsets(graph.branch_counts(rows))
-        by_row = np.argsort(rows, kind="stable")
-        bounds = offsets(np.bincount(rows)).tolist()
+        self.first_successor = offsets(graph.branch_counts(pairings))
+        in_order = np.argsort(pairings, kind="stable")
+        bounds = offsets(np.bincount(pairings)).tolist()
+        outcomes = np.diff(graph.tables.first_outcome.all).tolist()
         self.groups = []
-        for row in range(1, len(bounds) - 1):
-            outcomes = int(graph.tables.first_outcome.all[row + 1] - graph.tables.first_outcome.all[row])
-            size = max(1, _GROUP_CELLS // outcomes)
-            turns = by_row[bounds[row] : bounds[row + 1]]
-            self.groups += [Group(graph, row, turns[at : at + size]) for at in range(0, len(turns), size)]
+        for pairing in range(1, len(bounds) - 1):
+            size = max(1, _GROUP_CELLS // outcomes[pairing])
+            turns = in_order[bounds[pairing] : bounds[pairing + 1]]
+            self.groups += [Group(graph, pairing, turns[at : at + size]) for at in range(0, len(turns), size)]
 
     def successor_places(self, group: Group) -> Ints:
         """Turns by branches: where the graph keeps each successor."""
@@ -103,8 +105,15 @@ class Odds:
         for group in self.groups:
             events, turn_chance = group.event_chances(), self.turn_chance[group.turns, None]
             chances[self.successor_places(group)] = turn_chance * (events @ group.leads_to())
-            tallies[self.state[group.turns]] += turn_chance * (events @ group.tallies)
+            if graph.cast.powers.pick_allies:  # Then turns of one state can share a pairing.
+                np.add.at(tallies, self.state[group.turns], turn_chance * (events @ group.tallies))
+            else:
+                tallies[self.state[group.turns]] += turn_chance * (events @ group.tallies)
         bounds = self.first_successor[self.first_turn].astype(np.int32)
+        if graph.cast.powers:
+            source = np.repeat(np.arange(len(graph)), np.diff(bounds))
+            for tally, harm in zip((DEALT, TAKEN), graph.harm_done.all, strict=True):
+                tallies[:, tally] = np.bincount(source, chances * harm, len(graph))
         return csr_array((chances, graph.successors.all, bounds), shape=(len(graph), len(graph))), tallies
 
     def edges(self, states: Bools | None = None) -> Iterator[Edges]:
@@ -116,5 +125,19 @@ class Odds:
             chances = wanted[:, None] * (group.event_chances()[:, group.event] * group.share)
             turn, outcome = chances.nonzero()
             turns = group.turns[turn]
-            successor = self.graph.successors.all[self.first_successor[turns] + group.branch[outcome]]
-            yield Edges(turns, outcome + group.outcomes.start, chances[turn, outcome], successor)
+            transition = self.first_successor[turns] + group.branch[outcome]
+            successor = self.graph.successors.all[transition]
+            yield Edges(turns, outcome + group.outcomes.start, chances[turn, outcome], transition, successor)
+
+    def tallies_of(self, edges: Edges) -> Ints:
+        tallies: Ints = self.graph.tables.tallies.all.take(edges.outcome, axis=1).astype(np.int64)
+        if self.graph.cast.powers:
+            tallies[[DEALT, TAKEN]] = self.graph.harm_done.all[:, edges.transition]
+        return tallies
+
+    def highest_tallies(self) -> list[int]:
+        """Of any one transition."""
+        highest = self.graph.tables.tallies.all.max(axis=1)
+        if self.graph.cast.powers:
+            highest[[DEALT, TAKEN]] = self.graph.harm_done.all.max(axis=1)
+        return list(map(int, highest))

@@ -6,10 +6,10 @@ import numpy as np
 
 from dracak.arrays import Ints
 from dracak.engine.encoding import recovery
+from dracak.engine.encoding.cast import EncodedCast
 from dracak.engine.encoding.keys import Index, column_keys, row_salts
 from dracak.engine.exact.graph import Budget, Graph
 from dracak.engine.exact.odds import Odds
-from dracak.rules.cast import Cast
 from dracak.scenario.encounters import Campaign
 from dracak.scenario.model import Scenario
 
@@ -23,15 +23,15 @@ def _settled(graph: Graph) -> Odds:
     return odds
 
 
-def fight_odds(cast: Cast, budget: Budget) -> Odds:
+def fight_odds(cast: EncodedCast, budget: Budget) -> Odds:
     """State 0 is the start."""
     graph = Graph(cast, budget)
     graph.explore(cast.fresh(1), None if cast.needs_plan else cast.scenario.max_exchanges)
     return _settled(graph)
 
 
-def campaign_casts(scenario: Scenario, campaign: Campaign) -> list[Cast]:
-    return [Cast(scenario, scene) for scene in campaign.encounters or (scenario,)]
+def campaign_casts(scenario: Scenario, campaign: Campaign) -> list[EncodedCast]:
+    return [EncodedCast(scenario, scene) for scene in campaign.encounters or (scenario,)]
 
 
 class Stage(NamedTuple):
@@ -44,12 +44,12 @@ class Stage(NamedTuple):
     """For each state, the condition after resting from it; -1 if a hero is out."""
 
 
-def campaign_stages(casts: list[Cast], campaign: Campaign, budget: Budget) -> list[Stage]:
+def campaign_stages(casts: list[EncodedCast], campaign: Campaign, budget: Budget) -> list[Stage]:
     graphs = [Graph(cast, budget, keep_harm=True) for cast in casts]
     starts: list[list[Ints]] = [[] for _ in casts]
     conditions: list[list[Ints]] = [[] for _ in casts]
-    index, salts = Index(), row_salts(len(casts[0].heroes))
     fresh = recovery.unhurt(casts[0], 1)
+    index, salts = Index(), row_salts(len(fresh))
     index.number(column_keys(fresh, salts))
     for _ in range(campaign.max_fights):
         found = []
@@ -59,7 +59,7 @@ def campaign_stages(casts: list[Cast], campaign: Campaign, budget: Budget) -> li
             graph.check_size(fresh.shape[1])
             start.append(graph.explore(recovery.start(graph.cast, fresh)))
             alive = (~graph.hero_is_out[known:]).nonzero()[0]
-            carried = recovery.recovered(graph.cast, campaign, graph.words[graph.cast.hero_rows, alive + known])
+            carried = recovery.recovered(graph.cast, campaign, graph.words[:, alive + known])
             condition.append(np.full(len(graph) - known, -1))
             condition[-1][alive], new = index.number(column_keys(carried, salts))
             found.append(carried[:, new])

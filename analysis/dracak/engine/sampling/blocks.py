@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-SAMPLER_VERSION = 1
+SAMPLER_VERSION = 2
 FIGHTS, CAMPAIGNS, DICE = range(3)
 _SMALLEST = 1 << 10
 

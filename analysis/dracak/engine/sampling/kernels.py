@@ -1,16 +1,18 @@
 """The inner step of the stepping sampler: one exchange in each of many fights."""
 
 from collections.abc import Callable
+from math import prod
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from dracak.arrays import Array, Growing, Ints
-from dracak.engine.encoding.landing import as_hit, land, land_beyond_the_pair
+from dracak.engine.encoding.batch import Batch, Meeting
+from dracak.engine.encoding.cast import EncodedCast
+from dracak.engine.encoding.landing import as_hit, land
 from dracak.engine.sampling.alias import Alias
 from dracak.engine.sampling.scorecards import PackedTable, Scorecards
-from dracak.engine.tables.exchanges import DEALT, TAKEN, Meeting, Tables
-from dracak.rules.cast import Cast
+from dracak.engine.tables.exchanges import DEALT, TAKEN, Tables
 
 _MOST_PAIRS_OF_ROLLS = 150
 
@@ -19,7 +21,7 @@ class Landed(NamedTuple):
     hero: Array
     foe: Array
     tell: Callable[[Ints], tuple[Array, ...]]
-    """The fields of Steps from `event` on, at the given places. Call it before the words are written back."""
+    """The fields of Steps from `event` to `foe_after`, at the given places. Call it before the words change."""
 
 
 class Kernel(Protocol):
@@ -29,21 +31,23 @@ class Kernel(Protocol):
     def stored(self, words: Ints) -> Array:
         """Words in the form that this kernel works on. The round's flags and the posture stay where they are."""
 
-    def exchange(self, words: Array, meeting: Meeting, stream: np.random.BitGenerator, cards: Scorecards) -> Landed: ...
+    def exchange(self, batch: Batch, meeting: Meeting, stream: np.random.BitGenerator, cards: Scorecards) -> Landed: ...
 
 
-def pairs_of_rolls(cast: Cast) -> int:
-    faces = [kind.weapon.highest - kind.weapon.lowest + 1 for kind in cast.kinds]
-    return max(faces[: len(cast.heroes)]) * max(faces[len(cast.heroes) :])
+def pairs_of_rolls(cast: EncodedCast) -> int:
+    others = [power.trigger.weapon for power in cast.powers if power.trigger.weapon]
+    sides = cast.kinds[: len(cast.heroes)], cast.kinds[len(cast.heroes) :]
+    weapons = ([*others, *(kind.weapon for kind in side)] for side in sides)
+    return prod(max(weapon.highest - weapon.lowest + 1 for weapon in side) for side in weapons)
 
 
 class DirectKernel:
     """Draws an event from the small table of the situation, and lands it by the rules. It fits any fight."""
 
-    def __init__(self, cast: Cast) -> None:
+    def __init__(self, cast: EncodedCast) -> None:
         self.tables = Tables(cast, roll_hits_apart=pairs_of_rolls(cast) > _MOST_PAIRS_OF_ROLLS)
         self._alias = Alias()
-        self._row_handles, self._hit_handles = Growing(np.uint32), Growing(np.uint32)
+        self._pairing_handles, self._hit_handles = Growing(np.uint32), Growing(np.uint32)
         self._tallies = PackedTable()
 
     def stored(self, words: Ints) -> Array:
@@ -51,37 +55,43 @@ class DirectKernel:
 
     def _catch_up(self) -> None:
         tables, hits = self.tables, self.tables.hits
-        self._row_handles.add(self._alias.add(tables.chance.all, tables.first_outcome.all[len(self._row_handles) :]))
+        self._pairing_handles.add(
+            self._alias.add(tables.chance.all, tables.first_outcome.all[len(self._pairing_handles) :])
+        )
         at_least = np.zeros(len(tables.tallies.all), np.int64)
         if tables.roll_hits_apart:
-            at_least[[DEALT, TAKEN]] = hits.strength.all.max()
+            at_least[[DEALT, TAKEN]] = hits.value.all.max()
             if len(bounds := hits.bounds.all[len(self._hit_handles) :]) > 1:
                 self._hit_handles.add(self._alias.add(hits.chance.all, bounds))
         self._tallies.add(tables.tallies.all[:, len(self._tallies) :], at_least)
 
-    def exchange(self, words: Array, meeting: Meeting, stream: np.random.BitGenerator, cards: Scorecards) -> Landed:
+    def exchange(self, batch: Batch, meeting: Meeting, stream: np.random.BitGenerator, cards: Scorecards) -> Landed:
         tables, cast = self.tables, self.tables.cast
-        rows = tables.rows_for(words, meeting)
+        pairings = tables.pairings_for(batch, meeting)
         if len(self._tallies) < len(tables.event):
             self._catch_up()
-        outcomes = self._alias.draw(self._row_handles.all.take(rows), stream)
+        outcomes = self._alias.draw(self._pairing_handles.all.take(pairings), stream)
         cards.add(self._tallies.packing, self._tallies.packed, outcomes, meeting.lanes, 1)
-        strengths = hits = None
+        if cast.scene.objective:
+            batch.words[cast.shared_row, meeting.lanes] += tables.changes.shared.take(outcomes)
+        values = hits = None
         if tables.roll_hits_apart:
-            # Outcomes are events here, so they index the events' table.
-            facts = [fact.take(outcomes) for fact in tables.event_hits.all]
-            rolls = (self._alias.draw(self._hit_handles.all.take(hit), stream) for hit in facts[:2])
-            strengths = dealt, taken = [tables.hits.strength.all.take(roll) for roll in rolls]
-            cards.add_plainly({DEALT: dealt, TAKEN: taken}, meeting.lanes)
-            hits = as_hit(dealt, facts[2]), as_hit(taken, facts[3])
-        hero, foe = land(cast, meeting.hero_words, meeting.foe_words, tables.changes, outcomes, hits)
-        if cast.has_effects_beyond_the_pair:
-            land_beyond_the_pair(cast, words, np.arange(words.shape[1])[meeting.lanes], tables.changes, outcomes)
+            # Outcomes are events here, so they index the events' tables.
+            handles = (self._hit_handles.all.take(numbers.take(outcomes)) for numbers in tables.event_hits.all)
+            values = [tables.hits.value.all.take(self._alias.draw(each, stream)) for each in handles]
+        before = meeting.hero_words, meeting.foe_words
+        if cast.powers:
+            *values, hero, foe = tables.land_with_abilities(batch, meeting, outcomes, values)
+        else:
+            if values:
+                cards.add_plainly(dict(zip((DEALT, TAKEN), values, strict=True)), meeting.lanes)
+                on_foe, on_hero = map(as_hit, values, (each.take(outcomes) for each in tables.event_hardest.all))
+                hits = on_foe, on_hero
+            hero, foe = land(cast, *before, tables.changes, outcomes, hits)
 
         def tell(places: Ints) -> tuple[Array, ...]:
             told = outcomes[places]
-            dealt, taken = [part[places] for part in strengths] if strengths else tables.strengths(told)
-            before = meeting.hero_words[places], meeting.foe_words[places]
-            return (tables.event.all[told], dealt, taken, *before, hero[places], foe[places])
+            dealt, taken = [part[places] for part in values] if values else tables.strengths(told)
+            return (tables.event.all[told], dealt, taken, *(words[places] for words in (*before, hero, foe)))
 
         return Landed(hero, foe, tell)

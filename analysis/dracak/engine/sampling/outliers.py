@@ -10,12 +10,13 @@ from itertools import product
 import numpy as np
 
 from dracak.arrays import Floats, Ints
+from dracak.engine.encoding.cast import EncodedCast
+from dracak.engine.encoding.words import ROUTED
 from dracak.engine.sampling import blocks
 from dracak.engine.sampling.kernels import DirectKernel
 from dracak.engine.sampling.stepping import SteppingSampler
-from dracak.rules.cast import Cast
 from dracak.rules.events import TALLIES
-from dracak.rules.state import ROUTED, Ending
+from dracak.rules.state import Ending
 from dracak.scenario.loading import load_under
 
 EXCHANGES = TALLIES.index("exchanges")
@@ -24,15 +25,15 @@ _MOST_WORDS = 1 << 21
 _LEAST_PATIENCE = 128
 
 
-def shortest_share(cast: Cast, shortest: float, mean: float) -> float:
+def shortest_share(cast: EncodedCast, shortest: float, mean: float) -> float:
     """The length of the shortest fight to allow for, as a share of the mean length."""
     # Where stalemates are the rule, the rare fight is one that ends at once.
     return 0 if mean > cast.scenario.max_exchanges / 2 else shortest / mean
 
 
-def highest_in_last_stands(cast: Cast, longest_seen: int) -> Floats:
+def highest_in_last_stands(cast: EncodedCast, longest_seen: int) -> Floats:
     """For each of TALLIES. It depends on the scenario and on the run's longest fight, but not on the seed."""
-    can_be_worn_down = len(cast.combatants) > 2 or cast.layout.masks.mag
+    can_be_worn_down = len(cast.combatants) > 2 or cast.layout.masks.mag or cast.powers
     if not (cast.foes and can_be_worn_down) or longest_seen >= cast.scenario.max_exchanges:
         return np.zeros(len(TALLIES))
     patience = _LEAST_PATIENCE
@@ -42,12 +43,12 @@ def highest_in_last_stands(cast: Cast, longest_seen: int) -> Floats:
 
 
 @lru_cache(maxsize=1)
-def _highest_within(cast: Cast, patience: int) -> Floats:
+def _highest_within(cast: EncodedCast, patience: int) -> Floats:
     """A last stand that outlasts `patience` exchanges is taken to go on at the same rate until `max_exchanges`."""
     # A plan covers only the states of the real fight, so a named policy and a fair GM take its place.
     scenario = load_under(cast.scenario, "tactician") if cast.plays_best else cast.scenario
     fair = scenario.gm.model_copy(update={"style": "fair"})
-    brief = Cast(scenario.model_copy(update={"max_exchanges": patience, "gm": fair}), cast.scene)
+    brief = EncodedCast(scenario.model_copy(update={"max_exchanges": patience, "gm": fair}), cast.scene)
     stream = blocks.stream(0, blocks.FIGHTS, 0)
     highest = np.zeros(len(TALLIES))
     for fights, _ in SteppingSampler(DirectKernel(brief)).play_from(stream, _last_stands(brief)):
@@ -56,7 +57,7 @@ def _highest_within(cast: Cast, patience: int) -> Floats:
     return highest
 
 
-def _last_stands(cast: Cast) -> Ints:
+def _last_stands(cast: EncodedCast) -> Ints:
     """The words of fights in which all but one hero are out."""
     foes = range(cast.foe_rows.start, cast.foe_rows.stop)
     one_of_each_kind = {cast.kind_of_row[row]: [row] for row in foes}

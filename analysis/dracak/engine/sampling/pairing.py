@@ -5,32 +5,35 @@ from itertools import pairwise
 import numpy as np
 
 from dracak.arrays import Array, Growing, Ints, offsets, runs
+from dracak.engine.encoding.batch import Batch, Meeting
+from dracak.engine.encoding.cast import EncodedCast
 from dracak.engine.encoding.keys import distinct, key_of
 from dracak.engine.encoding.landing import land
+from dracak.engine.encoding.words import CELL_SHIFT, OUT, SIGHT_SHIFT
 from dracak.engine.sampling.alias import Alias
 from dracak.engine.sampling.kernels import Landed, pairs_of_rolls
 from dracak.engine.sampling.scorecards import PackedTable, Scorecards
-from dracak.engine.tables.exchanges import Meeting, Tables
+from dracak.engine.tables.exchanges import Tables
 from dracak.engine.tables.sight import Sight
-from dracak.rules.cast import Cast
-from dracak.rules.state import CELL_SHIFT, OUT, SIGHT_SHIFT, Cue
+from dracak.rules.state import Cue
 
-_MOST_ROWS = 3_000
-"""Pairs of harm, times pairs of rolls. Each stands for some hundreds of outcomes."""
+_MOST_PAIRS = 24_000
+"""Pairs of harm, times pairs of rolls, times postures. Each stands for some dozens of outcomes."""
 
 
 class PairKernel:
     """A short word is the flags and posture of a word, and above them a number for the kind and its harm."""
 
     @staticmethod
-    def fits(cast: Cast) -> bool:
+    def fits(cast: EncodedCast) -> bool:
         states = [track.states for track in cast.tracks]
         heroes, foes = sum(states[: len(cast.heroes)]), sum(states[len(cast.heroes) :])
-        is_small = heroes * foes * pairs_of_rolls(cast) <= _MOST_ROWS << 7 >> cast.layout.end
-        in_a_pair = not (cast.has_effects_beyond_the_pair or Sight(cast).looks_around)
-        return is_small and in_a_pair and heroes + foes << cast.layout.end <= 1 << 15
+        postures = 2 ** (cast.layout.end - SIGHT_SHIFT)
+        is_small = heroes * foes * pairs_of_rolls(cast) * postures <= _MOST_PAIRS
+        fits_a_short_word = (heroes + foes) * 2**cast.layout.end <= 2**15
+        return is_small and fits_a_short_word and cast.stays_within_a_pair and not Sight(cast).looks_around
 
-    def __init__(self, cast: Cast) -> None:
+    def __init__(self, cast: EncodedCast) -> None:
         self.tables = Tables(cast)
         self._harm_shift, self._low = cast.layout.end, (1 << cast.layout.end) - 1
         standing = cast.after_hit[cast.after_hit & OUT == 0]
@@ -61,11 +64,11 @@ class PairKernel:
         key += foe
         return key
 
-    def exchange(self, words: Array, meeting: Meeting, stream: np.random.BitGenerator, cards: Scorecards) -> Landed:
+    def exchange(self, batch: Batch, meeting: Meeting, stream: np.random.BitGenerator, cards: Scorecards) -> Landed:
         keys = self._keys(meeting.hero_words, meeting.foe_words, meeting.cue)
         handles = self._handles.take(keys)
         if not handles.min():
-            self._fill(words, meeting, (handles == 0).nonzero()[0])
+            self._fill(batch.words, meeting, (handles == 0).nonzero()[0])
             handles = self._handles.take(keys)
         items = self._alias.draw(handles, stream)
         cards.add(self._tallies.packing, self._tallies.packed, items, meeting.lanes, 1)
@@ -83,7 +86,9 @@ class PairKernel:
         """Adds the missing pairs, and with each every other harm that its two combatants could have."""
         tables, cast = self.tables, self.tables.cast
         lanes = np.arange(words.shape[1])[meeting.lanes][unknown]
-        hero, foe, cue = (np.broadcast_to(part, len(meeting.hero_words))[unknown] for part in meeting[1:4])
+        hero, foe, cue = (
+            np.broadcast_to(part, len(meeting.hero_words))[unknown] for part in (meeting.hero, meeting.foe, meeting.cue)
+        )
         columns = self._whole(words[:, lanes])
         place = np.arange(len(lanes))
         kind = np.searchsorted(cast.first_cells, columns[foe, place] >> CELL_SHIFT, side="right") - 1
@@ -97,10 +102,10 @@ class PairKernel:
         for row, harm in zip((hero[at], foe[at]), harms, strict=True):
             columns[row, place] = self._harm_words[harm] | columns[row, place] & self._low
         pair = columns[hero[at], place], columns[foe[at], place]
-        rows = tables.rows_for(columns, Meeting(place, hero[at], foe[at], cue[at], meeting.round_number, *pair))
+        pairings = tables.pairings_for(Batch(cast, columns), Meeting(place, hero[at], foe[at], cue[at], 0, *pair))
 
-        first = tables.first_outcome.all[rows]
-        counts = tables.first_outcome.all[rows + 1] - first
+        first = tables.first_outcome.all[pairings]
+        counts = tables.first_outcome.all[pairings + 1] - first
         owner, outcomes = runs(first, counts)
         hero_after, foe_after = map(self.stored, land(cast, pair[0][owner], pair[1][owner], tables.changes, outcomes))
         handles = self._alias.add(tables.chance.all[outcomes], offsets(counts), len(self._outcome))

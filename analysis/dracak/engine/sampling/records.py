@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from dracak.arrays import Array, Bools, Ints
-from dracak.engine.encoding.landing import land
+from dracak.engine.encoding.landing import Struck, land
 from dracak.engine.exact.odds import Odds
 from dracak.engine.tables.exchanges import Tables
 
@@ -40,7 +40,9 @@ class Lumped(NamedTuple):
 
 
 class Steps(NamedTuple):
-    """Exchanges, one to a position. `hero` and `foe` are rows of the cast; `event` indexes Tables.events."""
+    """Exchanges, one to a position. `hero` and `foe` are rows of the cast; `event` indexes Tables.events,
+    and `sequel` Tables.sequels.
+    """
 
     fight: Array
     opens_round: Array
@@ -53,6 +55,7 @@ class Steps(NamedTuple):
     foe_before: Array
     hero_after: Array
     foe_after: Array
+    sequel: Array
 
     @classmethod
     def joined(cls, parts: Iterable["Steps"]) -> "Steps":
@@ -66,11 +69,16 @@ class Steps(NamedTuple):
     @classmethod
     def of_turns(cls, odds: Odds, fight: Array, turn: Array, outcome: Ints) -> "Steps":
         graph, tables = odds.graph, odds.graph.tables
-        state, hero, foe, _ = graph.turns[:, turn]
-        before = graph.words[hero, state], graph.words[foe, state]
-        after = land(graph.cast, *before, tables.changes, outcome)
-        dealt, taken = tables.strengths(outcome)
-        return cls(fight, graph.opens_round[state], hero, foe, tables.event.all[outcome], dealt, taken, *before, *after)
+        turns = graph.turns.where(turn)
+        before = graph.words[turns.hero, turns.state], graph.words[turns.foe, turns.state]
+        if graph.cast.powers:
+            _, batch, struck = graph.play_out(turns, outcome, with_notes=True)
+            sequel = tables.sequels.numbers(batch.notes or [], len(turn))
+        else:
+            struck = Struck(*tables.strengths(outcome), *land(graph.cast, *before, tables.changes, outcome))
+            sequel = np.zeros(len(turn), np.int64)
+        told = tables.event.all[outcome], struck.dealt, struck.taken, *before, struck.hero, struck.foe
+        return cls(fight, graph.opens_round[turns.state], turns.hero, turns.foe, *told, sequel)
 
 
 class Sampler(Protocol):

@@ -10,6 +10,7 @@ from uuid import uuid4
 import numpy as np
 
 from dracak.arrays import Array
+from dracak.engine.encoding.cast import EncodedCast
 from dracak.engine.sampling import blocks
 from dracak.engine.sampling.records import Finished, Lumped, Sampler, Steps
 from dracak.engine.sampling.samplers import CampaignSampler, Upgrade, fight_sampler, upgrade_for
@@ -18,16 +19,16 @@ from dracak.engine.sampling.totals import Totals
 from dracak.engine.sampling.workers import Workers
 from dracak.engine.tables.exchanges import Tables
 from dracak.errors import TooLargeError
-from dracak.rules.cast import Cast
 from dracak.scenario.model import Scenario
 
 _STRIDING_BLOCK = 1 << 18
-_STEPPING_BLOCK = 1 << 16
+_DUEL_BLOCK, _PARTY_BLOCK, _BLOCK_WITH_ABILITIES = 1 << 16, 1 << 17, 1 << 15
 _MOST_WORDS = 1 << 22
 
 
-def _stepping_blocks(cast: Cast) -> blocks.Blocks:
-    return blocks.Blocks(min(_STEPPING_BLOCK << (len(cast.combatants) > 2), _MOST_WORDS >> cast.rows.bit_length()))
+def _stepping_blocks(cast: EncodedCast) -> blocks.Blocks:
+    usual = _BLOCK_WITH_ABILITIES if cast.powers else _PARTY_BLOCK if len(cast.combatants) > 2 else _DUEL_BLOCK
+    return blocks.Blocks(min(usual, _MOST_WORDS >> cast.rows.bit_length()))
 
 
 class Run:
@@ -37,7 +38,7 @@ class Run:
 
     def __init__(self, scenario: Scenario, seed: int) -> None:
         self.scenario, self.seed = scenario, seed
-        self.cast = Cast(scenario, scenario.first_fight())
+        self.cast = EncodedCast(scenario, scenario.first_fight())
         self._identity = uuid4()
         # glibc returns freed memory to the system at once until it has seen a large block freed. Without
         # this, every temporary array is paged in anew.

@@ -7,8 +7,9 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from dracak.arrays import Array, Ints
+from dracak.arrays import Array, Ints, columns
 from dracak.engine.encoding import recovery
+from dracak.engine.encoding.cast import EncodedCast
 from dracak.engine.exact.graph import FULL_BUDGET, Budget
 from dracak.engine.exact.odds import Odds
 from dracak.engine.exact.settling import Stage, campaign_casts, campaign_stages, encounter_chances, fight_odds
@@ -16,35 +17,41 @@ from dracak.engine.sampling.alias import weighted_choices
 from dracak.engine.sampling.kernels import DirectKernel, pairs_of_rolls
 from dracak.engine.sampling.pairing import PairKernel
 from dracak.engine.sampling.records import Sampler
-from dracak.engine.sampling.scorecards import columns
 from dracak.engine.sampling.stepping import SteppingSampler
 from dracak.engine.sampling.striding import Strider, StridingSampler
 from dracak.engine.sampling.windows import Window
 from dracak.errors import TooLargeError
-from dracak.rules.cast import Cast
 from dracak.scenario.encounters import Campaign
 from dracak.scenario.model import Scenario
 
 _WHOLE_TABLE = Budget(states=20_000, transitions=120_000)
 _LARGE_TABLE = Budget(states=30_000, transitions=1_000_000)
-_LARGE_WAYS = 4_000_000
+_LARGE_PATHS = 4_000_000
 _WINDOW_CELLS = 40_000
 
 
-def conceivable_states(cast: Cast) -> int:
+def conceivable_states(cast: EncodedCast) -> int:
     """A quick guess at the size of a fight, usually too high: every harm with every position."""
     kinds = [cast.kinds[kind] for kind in cast.kind_of_row]
     positions = (kind.position_range[1] - kind.position_range[0] + 1 for kind in kinds)
-    return prod(cast.tracks[kind].states for kind in cast.kind_of_row) * prod(positions) * 2 ** len(cast.heroes)
+    harms = prod(cast.tracks[kind].states for kind in cast.kind_of_row)
+    return harms * prod(positions) * 2 ** len(cast.heroes) * _states_of_abilities(cast)
 
 
-def _whole_table_budget(casts: list[Cast]) -> Budget | None:
+def _states_of_abilities(cast: EncodedCast) -> int:
+    """Each holder's uses, and each status on one bearer, since few bear one at a time."""
+    with_uses = {(power.ability, row) for power in cast.powers if power.spent for row in power.holders.nonzero()[0]}
+    statuses = (1 + max(1, status.rounds.highest) for status in cast.powers.statuses.values())
+    return prod(1 + (ability.uses or 0) for ability, _ in with_uses) * prod(statuses)
+
+
+def _whole_table_budget(casts: list[EncodedCast]) -> Budget | None:
     if casts[0].needs_plan:
         return FULL_BUDGET
     return _WHOLE_TABLE if all(conceivable_states(cast) <= 5 * _WHOLE_TABLE.states for cast in casts) else None
 
 
-def fight_sampler(cast: Cast) -> Sampler:
+def fight_sampler(cast: EncodedCast) -> Sampler:
     """The best sampler whose tables take next to no time to build."""
     if budget := _whole_table_budget([cast]):
         with suppress(*() if cast.needs_plan else (TooLargeError,)):
@@ -59,11 +66,11 @@ class Upgrade(NamedTuple):
     build: Callable[[], Sampler]
 
 
-def upgrade_for(cast: Cast) -> Upgrade | None:
+def upgrade_for(cast: EncodedCast) -> Upgrade | None:
     """For a fight whose first sampler is a stepping one. Building may raise TooLargeError."""
     rolls = pairs_of_rolls(cast)
     if len(cast.combatants) == 2 and conceivable_states(cast) * max(rolls, 30) <= _LARGE_TABLE.transitions:
-        return Upgrade(8_000_000, lambda: StridingSampler(fight_odds(cast, _LARGE_TABLE), _LARGE_WAYS))
+        return Upgrade(8_000_000, lambda: StridingSampler(fight_odds(cast, _LARGE_TABLE), _LARGE_PATHS))
     if Window.fits(cast) and prod(kind.weapon.highest + 3 for kind in cast.kinds) * rolls <= _WINDOW_CELLS:
         return Upgrade(5_000_000, lambda: _windowed(cast, 4 if rolls == 1 else 1))
     if PairKernel.fits(cast):
@@ -71,12 +78,12 @@ def upgrade_for(cast: Cast) -> Upgrade | None:
     return None
 
 
-def _windowed(cast: Cast, exchanges: int) -> Sampler:
+def _windowed(cast: EncodedCast, exchanges: int) -> Sampler:
     window = Window(cast, exchanges, _LARGE_TABLE)
-    return StridingSampler(Odds(window.graph), _LARGE_WAYS, window)
+    return StridingSampler(Odds(window.graph), _LARGE_PATHS, window)
 
 
-class _Leg(Protocol):
+class _Encounter(Protocol):
     """One encounter of many campaigns. The last axis of `carried` is the campaigns."""
 
     def unhurt(self, campaigns: int) -> Ints: ...
@@ -84,7 +91,7 @@ class _Leg(Protocol):
     def survivors(self, stream: np.random.BitGenerator, carried: Ints) -> Ints: ...
 
 
-class _StridingLeg:
+class _StridingEncounter:
     def __init__(self, stage: Stage) -> None:
         self._stage, self._strider = stage, Strider(stage.odds, stage.start, keep_tallies=False)
 
@@ -96,8 +103,8 @@ class _StridingLeg:
         return after.take((after >= 0).nonzero()[0])
 
 
-class _SteppingLeg:
-    def __init__(self, cast: Cast, campaign: Campaign) -> None:
+class _SteppingEncounter:
+    def __init__(self, cast: EncodedCast, campaign: Campaign) -> None:
         self._cast, self._campaign, self._sampler = cast, campaign, SteppingSampler(DirectKernel(cast))
 
     def unhurt(self, campaigns: int) -> Ints:
@@ -105,32 +112,34 @@ class _SteppingLeg:
 
     def survivors(self, stream: np.random.BitGenerator, carried: Ints) -> Ints:
         stops = self._sampler.play_from(stream, recovery.start(self._cast, carried))
-        heroes = [columns(words[self._cast.hero_rows], (~ended.hero_is_out).nonzero()[0]) for ended, words in stops]
-        return recovery.recovered(self._cast, self._campaign, np.concatenate(heroes, axis=1))
+        lasted = (columns(words, (~ended.hero_is_out).nonzero()[0]) for ended, words in stops)
+        return np.concatenate([recovery.recovered(self._cast, self._campaign, words) for words in lasted], axis=1)
 
 
 class CampaignSampler:
     def __init__(self, scenario: Scenario, campaign: Campaign) -> None:
         self._campaign = campaign
         self.casts = casts = campaign_casts(scenario, campaign)
-        self._legs: list[_Leg] = []
+        self._encounters: list[_Encounter] = []
         if budget := _whole_table_budget(casts):
             with suppress(*() if casts[0].needs_plan else (TooLargeError,)):
-                self._legs = [_StridingLeg(stage) for stage in campaign_stages(casts, campaign, budget)]
-        self._legs = self._legs or [_SteppingLeg(cast, campaign) for cast in casts]
+                self._encounters = [_StridingEncounter(stage) for stage in campaign_stages(casts, campaign, budget)]
+        self._encounters = self._encounters or [_SteppingEncounter(cast, campaign) for cast in casts]
 
     def survivors(self, stream: np.random.BitGenerator, campaigns: int) -> Array:
         """How many of the campaigns have had nobody out after each fight."""
-        carried = self._legs[0].unhurt(campaigns)
+        carried = self._encounters[0].unhurt(campaigns)
         survivors = np.zeros(self._campaign.max_fights, np.int64)
         for fight in range(self._campaign.max_fights):
             chances = encounter_chances(self._campaign, fight)
             if max(chances) == 1:
-                carried = self._legs[chances.index(1)].survivors(stream, carried)
+                carried = self._encounters[chances.index(1)].survivors(stream, carried)
             else:
                 met = weighted_choices(stream, chances, carried.shape[-1])
-                legs = ((leg, carried[..., met == number]) for number, leg in enumerate(self._legs))
-                carried = np.concatenate([leg.survivors(stream, part) for leg, part in legs if part.size], axis=-1)
+                parts = ((encounter, carried[..., met == number]) for number, encounter in enumerate(self._encounters))
+                carried = np.concatenate(
+                    [encounter.survivors(stream, part) for encounter, part in parts if part.size], axis=-1
+                )
             survivors[fight] = carried.shape[-1]
             if not survivors[fight]:
                 break

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dracak.arrays import Array, Growing, Ints, Lanes
+from dracak.arrays import Array, Growing, Ints, Lanes, columns
 from dracak.rules.events import TALLIES
 
 _SPANS = (4095, 1023, 255, 127, 63, 31)
@@ -36,7 +36,7 @@ class Packing(NamedTuple):
     def pack(self, tallies: Array) -> Ints:
         packed = np.zeros((self.words, tallies.shape[1]), np.int64)
         for values, (word, shift, _) in zip(tallies, self.fields, strict=True):
-            packed[word] |= values << shift
+            packed[word] |= values.astype(np.int64) << shift
         return packed
 
     def unpack(self, packed: Ints) -> Ints:
@@ -108,7 +108,3 @@ class Scorecards:
         self._packed = columns(self._packed, lanes)
         if self._spilled is not None:
             self._spilled = columns(self._spilled, lanes)
-
-
-def columns(matrix: Array, lanes: Lanes) -> Array:
-    return matrix[..., lanes] if isinstance(lanes, slice) else matrix.take(lanes, axis=-1)

@@ -14,7 +14,7 @@ from dracak.engine.sampling.alias import Alias
 _PIECE = 1 << 17
 
 
-class Ways(NamedTuple):
+class Paths(NamedTuple):
     """How entries come about: by a turn and its outcome, or by an entry of each of two shorter strides."""
 
     source: Array
@@ -28,25 +28,25 @@ class Ways(NamedTuple):
         return key_of(self.source.astype(np.int64) << 32 | self.target, *self.tallies)
 
 
-WaysOf = Callable[[], Iterator[Ways]]
+PathsOf = Callable[[], Iterator[Paths]]
 
 
 class Stride:
     """For each source state, its *entries*: where so many exchanges lead, and their packed tallies.
 
-    A state in which the fight is over has one entry, which stays there. Ways far outnumber entries, so they are
+    A state in which the fight is over has one entry, which stays there. Paths far outnumber entries, so they are
     not kept, but made again a piece at a time when a fight is to be told.
     """
 
-    def __init__(self, ways_of: WaysOf, sources: int, parts: tuple["Stride", "Stride"] | None = None) -> None:
-        self._ways_of, self.parts = ways_of, parts
+    def __init__(self, paths_of: PathsOf, sources: int, parts: tuple["Stride", "Stride"] | None = None) -> None:
+        self._paths_of, self.parts = paths_of, parts
         self.exchanges: int = sum(part.exchanges for part in parts) if parts else 1
         index, found, chances = Index(), [], Growing(np.float64)
-        for ways in ways_of():
-            numbers, new = index.number(ways.keys())
-            found.append([part[..., new] for part in ways[:3]])
+        for paths in paths_of():
+            numbers, new = index.number(paths.keys())
+            found.append([part[..., new] for part in paths[:3]])
             chances.add(np.zeros(len(new)))
-            np.add.at(chances.all, numbers, ways.chance)
+            np.add.at(chances.all, numbers, paths.chance)
         source, target, tallies = (np.concatenate(same, axis=-1) for same in zip(*found, strict=True))
         order = np.argsort(source, kind="stable")
         self.source, self.target = source[order], target[order].astype(np.int64)
@@ -56,25 +56,25 @@ class Stride:
 
     @classmethod
     def single(cls, odds: Odds, tallies_of: Callable[[Edges], Ints], reachable: Bools | None = None) -> "Stride":
-        def ways_of() -> Iterator[Ways]:
+        def paths_of() -> Iterator[Paths]:
             for edges in odds.edges(reachable):
                 tallies = tallies_of(edges)
-                yield Ways(odds.state[edges.turn], edges.successor, tallies, edges.chance, edges.turn, edges.outcome)
+                yield Paths(odds.state[edges.turn], edges.successor, tallies, edges.chance, edges.turn, edges.outcome)
             resting = (odds.first_turn[1:] == odds.first_turn[:-1]).nonzero()[0]
             nothing, nowhere = np.zeros((len(tallies), len(resting)), np.int64), np.full(len(resting), -1)
-            yield Ways(resting, resting, nothing, np.ones(len(resting)), nowhere, nowhere)
+            yield Paths(resting, resting, nothing, np.ones(len(resting)), nowhere, nowhere)
 
-        return cls(ways_of, len(odds.graph))
+        return cls(paths_of, len(odds.graph))
 
-    def ways_on(self, source: Array, target: Array, tallies: Ints, chance: Floats) -> Iterator[Ways]:
-        """Every way of following the given entries with one of this stride."""
+    def paths_on(self, source: Array, target: Array, tallies: Ints, chance: Floats) -> Iterator[Paths]:
+        """Every path that follows the given entries with one of this stride."""
         counts = self.counts[target]
         for piece in pieces(counts, _PIECE):
             first, second = runs(self.bounds[target[piece]], counts[piece])
             first += piece.start
             summed = tallies.take(first, axis=1) + self.tallies.take(second, axis=1)
             both = chance.take(first) * self.chance.take(second)
-            yield Ways(source.take(first), self.target.take(second), summed, both, first, second)
+            yield Paths(source.take(first), self.target.take(second), summed, both, first, second)
 
     def cost_of_then(self, other: "Stride", sources: int | None = None) -> int:
         return int(other.counts[self.target[: self.bounds[sources or -1]]].sum())
@@ -84,7 +84,7 @@ class Stride:
         own: list[Array] = [
             part[..., : self.bounds[sources or -1]] for part in (self.source, self.target, self.tallies, self.chance)
         ]
-        return Stride(lambda: other.ways_on(*own), sources or len(self.counts), (self, other))
+        return Stride(lambda: other.paths_on(*own), sources or len(self.counts), (self, other))
 
     @cached_property
     def _alias(self) -> tuple[Alias, Array]:
@@ -106,19 +106,21 @@ class Stride:
         `luck` is one random key for each entry.
         """
         index = Index()
-        own = Ways(self.source[entries], self.target[entries], self.tallies[:, entries], *[entries] * 3)
+        own = Paths(self.source[entries], self.target[entries], self.tallies[:, entries], *[entries] * 3)
         wanted = index.number(own.keys())[0]
         found = []
-        for ways in self._ways_of():
-            number = index.find(ways.keys())
-            found.append([part[number >= 0] for part in (number, *ways[3:])])
+        for paths in self._paths_of():
+            number = index.find(paths.keys())
+            found.append([part[number >= 0] for part in (number, *paths[3:])])
         number, chance, first, second = map(np.concatenate, zip(*found, strict=True))
         order = np.argsort(number, kind="stable")
         cumulative = np.cumsum((chance / np.bincount(number, chance)[number])[order])
         bounds = offsets(np.bincount(number))
         uniform = (luck >> 11 & (1 << 53) - 1) * 2.0**-53
-        way = order[np.clip(np.searchsorted(cumulative, wanted + uniform), bounds[wanted], bounds[wanted + 1] - 1)]
+        path = order[np.clip(np.searchsorted(cumulative, wanted + uniform), bounds[wanted], bounds[wanted + 1] - 1)]
         if not self.parts:
-            return [(first[way], second[way])]
+            return [(first[path], second[path])]
         early, late = self.parts
-        return early.exchanges_within(first[way], key_of(luck, 1)) + late.exchanges_within(second[way], key_of(luck, 2))
+        return early.exchanges_within(first[path], key_of(luck, 1)) + late.exchanges_within(
+            second[path], key_of(luck, 2)
+        )

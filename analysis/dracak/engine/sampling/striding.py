@@ -4,18 +4,18 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from dracak.arrays import Array, Bools, Ints
+from dracak.arrays import Array, Bools, Ints, columns
 from dracak.engine.encoding.keys import key_of
-from dracak.engine.exact.odds import Odds
+from dracak.engine.exact.odds import Edges, Odds
 from dracak.engine.sampling.records import Finished, Lumped, Steps
-from dracak.engine.sampling.scorecards import Packing, Scorecards, columns
+from dracak.engine.sampling.scorecards import Packing, Scorecards
 from dracak.engine.sampling.strides import Stride
 from dracak.engine.sampling.windows import Window
 from dracak.engine.tables.exchanges import Tables
 from dracak.rules.state import Ending
 
 LONGEST_STRIDE = 8
-QUICK_WAYS = 300_000
+QUICK_PATHS = 300_000
 _SWEEP_UP_FROM = 0.4
 _IN_CACHE = 1 << 15
 
@@ -37,19 +37,23 @@ def _reachable(odds: Odds, starts: Ints) -> Bools | None:
 
 
 class Strider:
-    """Walks fights from given states. Without `keep_tallies`, more ways merge and strides get longer."""
+    """Walks fights from given states. Without `keep_tallies`, more paths merge and strides get longer."""
 
     def __init__(
-        self, odds: Odds, starts: Ints, keep_tallies: bool, most_ways: int = QUICK_WAYS, window: Window | None = None
+        self, odds: Odds, starts: Ints, keep_tallies: bool, most_paths: int = QUICK_PATHS, window: Window | None = None
     ) -> None:
         self.odds, self.window, graph = odds, window, odds.graph
         self.most_exchanges = graph.cast.scenario.max_exchanges
         self.longest = min(window.exchanges if window else LONGEST_STRIDE, self.most_exchanges)
-        tallies = graph.tables.tallies.all[: None if keep_tallies else 0]
-        self.packing = Packing.for_at_most(tallies.max(axis=1).tolist())
-        packed = self.packing.pack(tallies)
-        self.strides = [Stride.single(odds, lambda edges: packed[:, edges.outcome], _reachable(odds, starts))]
-        while 2 * (last := self.strides[-1]).exchanges <= self.longest and last.cost_of_then(last) <= most_ways:
+        kept = slice(None if keep_tallies else 0)
+        self.packing = packing = Packing.for_at_most(odds.highest_tallies()[kept])
+        packed = packing.pack(graph.tables.tallies.all[kept])
+
+        def tallies_of(edges: Edges) -> Ints:
+            return packing.pack(odds.tallies_of(edges)[kept]) if graph.cast.powers else packed[:, edges.outcome]
+
+        self.strides = [Stride.single(odds, tallies_of, _reachable(odds, starts))]
+        while 2 * (last := self.strides[-1]).exchanges <= self.longest and last.cost_of_then(last) <= most_paths:
             self.strides.append(last.then(last))
         self.ending, self.hero_is_out = graph.ending.astype(np.uint8), graph.hero_is_out
         self.is_over: Bools = self.ending != Ending.UNFINISHED
@@ -89,12 +93,13 @@ class Strider:
 class StridingSampler:
     """Every fight starts alike, so its first stride needs only one row and can be the longest."""
 
-    def __init__(self, odds: Odds, most_ways: int = QUICK_WAYS, window: Window | None = None) -> None:
-        self._strider = strider = Strider(odds, np.zeros(1, np.int64), True, most_ways, window)
+    def __init__(self, odds: Odds, most_paths: int = QUICK_PATHS, window: Window | None = None) -> None:
+        self._strider = strider = Strider(odds, np.zeros(1, np.int64), True, most_paths, window)
         opening = strider.strides[-1]
         for stride in reversed(strider.strides):
             while (
-                opening.exchanges + stride.exchanges <= strider.longest and opening.cost_of_then(stride, 1) <= most_ways
+                opening.exchanges + stride.exchanges <= strider.longest
+                and opening.cost_of_then(stride, 1) <= most_paths
             ):
                 opening = opening.then(stride, 1)
         self._opening = opening

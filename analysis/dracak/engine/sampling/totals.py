@@ -7,12 +7,12 @@ import numpy as np
 
 from dracak.arrays import Array
 from dracak.engine import estimates
+from dracak.engine.encoding.cast import EncodedCast
 from dracak.engine.estimates import Estimate
 from dracak.engine.metrics import endings_reported
 from dracak.engine.sampling import outliers
 from dracak.engine.sampling.records import Finished, Lumped
 from dracak.engine.tables.exchanges import TAKEN
-from dracak.rules.cast import Cast
 from dracak.rules.events import TALLIES
 from dracak.rules.state import Ending, is_win
 
@@ -100,7 +100,7 @@ class Totals:
             [(int(rank[at]), -first - int((lumped.draws == drawn[at]).argmax())) for rank, at in places],
         )
 
-    def metrics(self, cast: Cast) -> dict[str, Estimate]:
+    def metrics(self, cast: EncodedCast) -> dict[str, Estimate]:
         fights = self.fights
         seen = {name: sum(self.endings[e] for e in endings) for name, endings in endings_reported(cast).items()}
         found = {

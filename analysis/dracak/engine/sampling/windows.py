@@ -7,26 +7,27 @@ the last stretch of each pool, the *window*, and the rest is kept as a reserve t
 import numpy as np
 
 from dracak.arrays import Array, Ints
+from dracak.engine.encoding.cast import EncodedCast
 from dracak.engine.encoding.keys import distinct, key_of
+from dracak.engine.encoding.words import BELOW_CELL, CELL_SHIFT
 from dracak.engine.exact.graph import Budget, Graph
 from dracak.engine.sampling.records import Steps
 from dracak.engine.tables.exchanges import DEALT, TAKEN
-from dracak.rules.cast import Cast
 from dracak.rules.harm import Pool
-from dracak.rules.state import BELOW_CELL, CELL_SHIFT, Ending
+from dracak.rules.state import Ending
 
 
 class Window:
     """State 0 of `graph` is the start. Side 0 is the hero and side 1 the foe."""
 
     @staticmethod
-    def fits(cast: Cast) -> bool:
+    def fits(cast: EncodedCast) -> bool:
         """A plain duel of pools, in which no rule or policy reads harm."""
-        is_plain = len(cast.kinds) == len(cast.combatants) == 2 and not (cast.scene.script or cast.scene.objective)
+        is_plain = len(cast.kinds) == len(cast.combatants) == 2 and cast.stays_within_a_pair and not cast.scene.script
         are_pools = all(isinstance(track.member, Pool) and track.members == 1 for track in cast.tracks)
-        return is_plain and are_pools and cast.sight_end == cast.layout.end + 1
+        return is_plain and are_pools and cast.harm_sights == len(cast.kinds)
 
-    def __init__(self, cast: Cast, exchanges: int, budget: Budget) -> None:
+    def __init__(self, cast: EncodedCast, exchanges: int, budget: Budget) -> None:
         """For strides of up to so many exchanges."""
         self.exchanges, self._cast = exchanges, cast
         pools = np.array([track.states for track in cast.tracks])

@@ -1,199 +1,244 @@
 """The exchange tables of one scene, filled in as situations come up. Both engines read only these.
 
-A *row* is a menu with the weapons of one hero and one kind of foe. Its *outcomes* are its events, each with
-every pair of strengths that the two hits can have.
+A *pairing* is a menu with the weapons of one hero and one kind of foe. Its *outcomes* are its events, each with
+every pair of values that the two hits can have. That value is the hit's strength; but in a cast with abilities,
+which may yet change the hit or who takes it, it is just what the weapon shows.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from dracak import limits
-from dracak.arrays import Array, Floats, Growing, Ints, Lanes, offsets, runs
+from dracak.arrays import Array, Floats, Growing, Ints, offsets, runs
+from dracak.engine.encoding.batch import Batch, Meeting
+from dracak.engine.encoding.cast import EncodedCast
 from dracak.engine.encoding.keys import Index, distinct, key_of
-from dracak.engine.encoding.landing import Changes, as_hit
+from dracak.engine.encoding.landing import Changes, Struck, as_hit, land_with_abilities
+from dracak.engine.encoding.words import SIGHT_SHIFT
 from dracak.engine.tables.menus import Menu, menu_for
+from dracak.engine.tables.sequels import Sequels
 from dracak.engine.tables.sight import Sight
 from dracak.errors import InputError, TooLargeError
+from dracak.rules.abilities.offers import Foreseen
+from dracak.rules.abilities.strikes import Gist, favourite_ally, gist_of
 from dracak.rules.cast import Cast
 from dracak.rules.events import TALLIES, Event
 from dracak.rules.harm import strength
 from dracak.rules.rounds import Rounds
-from dracak.rules.state import SIGHT_SHIFT, Cue
+from dracak.rules.state import Cue
+from dracak.scenario.dice import Dice
 
 DEALT, TAKEN = TALLIES.index("dealt"), TALLIES.index("taken")
 _DIRECT_KEY_BITS = 22
 _MOST_OUTCOMES = 3_000_000
 
 
-class Row(NamedTuple):
+class Pairing(NamedTuple):
+    """A weapon is None if it is the usual one."""
+
     menu: Menu
     hero: int
     kind: int
-
-
-class Meeting(NamedTuple):
-    """One exchange in each of some fights. A field that is the same for all may be a single number."""
-
-    lanes: Lanes
-    hero: Array | int
-    foe: Array | int
-    cue: Array | int
-    round_number: Array | int
-    hero_words: Ints
-    foe_words: Ints
+    hero_weapon: Dice | None
+    foe_weapon: Dice | None
 
 
 class Hits:
-    """The distributions of strength that hits can have. Number 0 is no hit."""
+    """The distributions of the values that hits can have. Number 0 is no hit."""
 
     def __init__(self, cast: Cast) -> None:
         self._cast = cast
-        self._numbers: dict[tuple[int, int, int], int] = {}
-        self.strength, self.chance, self.bounds = Growing(np.int64), Growing(np.float64), Growing(np.int64)
+        self._numbers: dict[tuple[object, ...], int] = {}
+        self.value, self.chance, self.bounds = Growing(np.int64), Growing(np.float64), Growing(np.int64)
         self.bounds.add(np.zeros(1))
         self._add(np.zeros(1), np.ones(1))
 
-    def _add(self, strengths: Array, chances: Floats) -> int:
-        self.strength.add(strengths)
+    def _add(self, values: Array, chances: Floats) -> int:
+        self.value.add(values)
         self.chance.add(chances)
-        self.bounds.add(np.array([len(self.strength)]))
+        self.bounds.add(np.array([len(self.value)]))
         return len(self.bounds) - 2
 
-    def number(self, attacker: int, target: int, adjustment: int | None) -> int:
+    def number(self, attacker: int, target: int, adjustment: int | None, weapon: Dice | None) -> int:
         if adjustment is None:
             return 0
-        if (key := (attacker, target, adjustment)) not in self._numbers:
-            kinds = self._cast.kinds
-            rolls = kinds[attacker].weapon.chances()
-            found = strength(kinds[attacker], kinds[target], np.array(list(rolls)), adjustment)
-            chances = np.bincount(found - found[0], list(rolls.values()))
-            self._numbers[key] = self._add(np.arange(found[0], found[-1] + 1), chances.astype(np.float64))
+        if (key := (attacker, target, adjustment, weapon)) not in self._numbers:
+            own, armour = self._cast.kinds[attacker], self._cast.kinds[target].armour
+            rolls = (weapon or own.weapon).chances()
+            values = np.array(list(rolls))
+            if not self._cast.powers:
+                values = strength(values, adjustment, armour, own.piercing, own.fixed_grade)
+            chances = np.bincount(values - values[0], list(rolls.values()))
+            self._numbers[key] = self._add(np.arange(values[0], values[-1] + 1), chances.astype(np.float64))
         return self._numbers[key]
 
 
 class Tables:
     """With `roll_hits_apart` an outcome is just an event, and its hits are left to the caller."""
 
-    def __init__(self, cast: Cast, roll_hits_apart: bool = False) -> None:
-        self.cast, self.rounds, self.hits = cast, Rounds(cast), Hits(cast)
+    def __init__(self, cast: EncodedCast, roll_hits_apart: bool = False) -> None:
+        self.cast, self.rounds, self.hits, self.sequels = cast, Rounds(cast), Hits(cast), Sequels()
         self.roll_hits_apart = roll_hits_apart
         self._sight = Sight(cast)
         key_bits = 2 * cast.sight_end - SIGHT_SHIFT
         direct = key_bits <= _DIRECT_KEY_BITS and not self._sight.looks_around
-        self._row_of_key = np.zeros(1 << key_bits, np.int32) if direct else None
-        self._keys, self._row_of_number = Index(), Growing(np.int32)
+        self._pairing_of_key = np.zeros(1 << key_bits, np.int32) if direct else None
+        self._keys, self._pairing_of_number = Index(), Growing(np.int32)
 
-        # Row 0 is empty: it is what an unfilled entry of the key table reads as.
-        self.rows: list[Row] = []
-        self._row_numbers: dict[tuple[object, ...], int] = {}
+        # They are numbered from 1, since 0 is what an unfilled entry of the key table reads as.
+        self.pairings: list[Pairing] = []
+        self._numbers: dict[tuple[object, ...], int] = {}
         self.first_outcome, self.first_event = Growing(np.int64), Growing(np.int64)
         self.first_outcome.add(np.zeros(2))
         self.first_event.add(np.zeros(2))
         self.events: list[Event] = []
-        self.event_hits = Growing(np.int64, 4)
-        """For each event: the numbers of its two hits, and the hardest that each target tells apart."""
+        self.event_hits = Growing(np.int32, 2)
+        """For each event, the numbers in `hits` of the one dealt and the one taken."""
+        self.event_hardest = Growing(np.int32, 2)
+        """For each event, the hardest hit that the foe's track tells apart, and the hero's."""
 
-        self.event = Growing(np.int64)
+        self.event = Growing(np.int32)
         self.share = Growing(np.float64)
         """The chance of an outcome, given its event."""
         self.chance = Growing(np.float64)
-        """The chance of an outcome, given its row; meaningless in an open row."""
-        self.tallies = Growing(np.int64, len(TALLIES))
+        """The chance of an outcome, given its pairing; meaningless where choices are open."""
+        self.tallies = Growing(np.int32, len(TALLIES))
         self._changes = [Growing(np.int64) for _ in Changes._fields]
         self.changes = Changes(*(np.empty(0, np.int64) for _ in Changes._fields))
 
-    def row(self, number: int) -> Row:
-        return self.rows[number - 1]
+        self.for_abilities = Growing(np.int32, 3)
+        """For each outcome in a cast with abilities: the number of its gist, and what the two weapons show."""
+        self._gist_numbers: dict[tuple[int, ...], int] = {}
+        self._gists = Growing(np.int16, len(Gist._fields) - 1 + len(cast.powers))
+
+    def pairing(self, number: int) -> Pairing:
+        return self.pairings[number - 1]
 
     def strengths(self, outcomes: Array) -> tuple[Ints, Ints]:
-        """Of the hit dealt, and of the hit taken."""
+        """Of the hit dealt and of the hit taken, in a cast without abilities."""
         return self.tallies.all[DEALT, outcomes], self.tallies.all[TAKEN, outcomes]
 
-    def rows_for(self, words: Ints, meeting: Meeting) -> Array:
-        """The row of each exchange. `meeting.lanes` are its columns of `words`."""
+    def land_with_abilities(
+        self, batch: Batch, meeting: Meeting, outcomes: Ints, rolls: Sequence[Array] | None = None
+    ) -> Struck:
+        """`rolls` is for hits that are rolled apart."""
+        number, *shown = self.for_abilities.all.take(outcomes, axis=1)
+        gist = Gist.of_rows(self._gists.all.take(number, axis=1))
+        hero_roll, foe_roll = rolls or shown
+        return land_with_abilities(batch, meeting, self.changes, outcomes, gist, (hero_roll, foe_roll))
+
+    def pairings_for(self, batch: Batch, meeting: Meeting) -> Array:
+        """The number of each exchange's pairing."""
         end = self.cast.sight_end
         sight = (1 << end) - (1 << SIGHT_SHIFT)
+        # The hero's sight above the foe's, and the cue where the foe's flags were.
         key = meeting.hero_words & sight
         key <<= end - SIGHT_SHIFT
         key |= meeting.foe_words & sight
         key |= meeting.cue
-        if self._row_of_key is None:
-            around = self._sight.surroundings(words, meeting.lanes, meeting.round_number)
-            numbers, new = self._keys.number(key_of(key, *around))
+        if self._pairing_of_key is None:
+            foreseen = self._sight.foresee(batch, meeting)
+            numbers, new = self._keys.number(key_of(key, *self._sight.surroundings(batch, meeting, foreseen)))
             if len(self._keys) > limits.SIGHTS:
                 self._refuse(limits.SIGHTS)
-            self._row_of_number.add(self._fill(words, meeting, new))
-            return self._row_of_number.all.take(numbers)
-        rows = self._row_of_key.take(key)
-        if not rows.min():
-            unknown = (rows == 0).nonzero()[0]
+            self._pairing_of_number.add(self._fill(batch, meeting, new, foreseen))
+            return self._pairing_of_number.all.take(numbers)
+        pairings = self._pairing_of_key.take(key)
+        if not pairings.min():
+            unknown = (pairings == 0).nonzero()[0]
             new = unknown[distinct(key_of(key[unknown]))[0]]
-            self._row_of_key[key[new]] = self._fill(words, meeting, new)
-            rows = self._row_of_key.take(key)
-        return rows
+            self._pairing_of_key[key[new]] = self._fill(batch, meeting, new, [])
+            pairings = self._pairing_of_key.take(key)
+        return pairings
 
-    def _refuse(self, limit: int) -> None:
-        message = f"the heroes meet more than the limit of {limit} different situations; let it read fewer things"
-        raise InputError.at(self.cast.scenario.source, [("policy", message)])
+    def _refuse(self, limit: int, what: str = "different situations") -> None:
+        place = "abilities" if self.cast.powers else "policy"
+        cure = "give them fewer choices, or let the policy read fewer things"
+        message = f"the heroes meet more than the limit of {limit} {what}; {cure}"
+        raise InputError.at(self.cast.scenario.source, [(place, message)])
 
-    def _fill(self, words: Ints, meeting: Meeting, new: Ints) -> Ints:
+    def _fill(self, batch: Batch, meeting: Meeting, new: Ints, foreseen: Sequence[Foreseen]) -> Ints:
         if not len(new):
             return new
         lanes = new if isinstance(meeting.lanes, slice) else meeting.lanes[new]
-        facts = [part[new].tolist() if isinstance(part, np.ndarray) else [part] * len(new) for part in meeting[1:5]]
-        known = len(self.rows)
+        heroes, foes, cues = (
+            part[new].tolist() if isinstance(part, np.ndarray) else [part] * len(new)
+            for part in (meeting.hero, meeting.foe, meeting.cue)
+        )
+        known, events = len(self.pairings), len(self.events)
         numbers = []
-        for lane, hero, foe, cue, round_number in zip(lanes.tolist(), *facts, strict=True):
-            column = words[:, lane].tolist()
-            situation = self._sight.situation(column, hero, foe, Cue(cue), round_number)
-            kind = self.cast.kind_of(column[foe])
-            numbers.append(self._row_numbers.setdefault((situation, hero, kind), len(self.rows) + 1))
-            if numbers[-1] > len(self.rows):
-                self.rows.append(Row(menu_for(situation), hero, kind))
-        if len(self.rows) > limits.SITUATIONS:
+        for place, lane, hero, foe, cue in zip(new.tolist(), lanes.tolist(), heroes, foes, cues, strict=True):
+            now, ahead, kind = self._sight.situation(batch, lane, hero, foe, Cue(cue), foreseen, place)
+            sides = hero, kind, ahead.hero_weapon, ahead.foe_weapon
+            numbers.append(self._numbers.setdefault((now, *sides), len(self.pairings) + 1))
+            if numbers[-1] > len(self.pairings):
+                self.pairings.append(Pairing(menu_for(now), *sides))
+                if (events := events + len(self.pairings[-1].menu.events)) > limits.EVENTS:
+                    self._refuse(limits.EVENTS, "ways for their exchanges to go")
+        if len(self.pairings) > limits.SITUATIONS:
             self._refuse(limits.SITUATIONS)
-        if len(self.rows) > known:
-            self._add_outcomes(self.rows[known:])
+        if len(self.pairings) > known:
+            self._add_outcomes(self.pairings[known:])
         return np.array(numbers)
 
-    def _add_outcomes(self, rows: list[Row]) -> None:
+    def _add_outcomes(self, pairings: list[Pairing]) -> None:
         cast, hits = self.cast, self.hits
-        sizes = [len(row.menu.events) for row in rows]
-        numbers = [
-            [hits.number(hero, kind, event.dealt) for menu, hero, kind in rows for event in menu.events],
-            [hits.number(kind, hero, event.taken) for menu, hero, kind in rows for event in menu.events],
-        ]
-        hardest = [[cast.tracks[target].member.hardest for target in (row.kind, row.hero)] for row in rows]
-        encoded = np.concatenate([row.menu.encoded(cast) for row in rows], axis=1)
-        facts = np.concatenate([numbers, np.repeat(hardest, sizes, axis=0).T, encoded])
-        self.event_hits.add(facts[:4])
-        folded_in = facts[:2] * (not self.roll_hits_apart)
+        sizes = [len(each.menu.events) for each in pairings]
+        events = [(each, event) for each in pairings for event in each.menu.events]
+        numbers = np.array(
+            [
+                [hits.number(each.hero, each.kind, event.dealt, each.hero_weapon) for each, event in events],
+                [hits.number(each.kind, each.hero, event.taken, each.foe_weapon) for each, event in events],
+            ]
+        )
+        hardest = np.repeat(cast.hardest[[[each.kind, each.hero] for each in pairings]], sizes, axis=0).T
+        self.event_hits.add(numbers)
+        self.event_hardest.add(hardest)
+        folded_in = numbers * (not self.roll_hits_apart)
         first = hits.bounds.all[folded_in]
         faces = hits.bounds.all[folded_in + 1] - first
-        pairs = faces[0] * faces[1]
+        pairs = faces.prod(axis=0)
         if len(self.event) + pairs.sum() > _MOST_OUTCOMES:
             raise too_large(cast, f"its exchanges have more than {_MOST_OUTCOMES:,} outcomes")
         event, pair = runs(0 * pairs, pairs)
-        rolls = first[:, event] + divmod(pair, faces[1, event])
-        strengths, facts = hits.strength.all[rolls], facts[:, event]
+        rolls = first[:, event] + divmod(pair, faces[-1, event])
+        values = hits.value.all[rolls]
+        if cast.powers:
+            gists = np.array([number for each in pairings for number in self._gists_of(each)])
+            self.for_abilities.add(np.array([gists[event], *values]))
+            values = np.zeros_like(values)
 
         event_bounds = offsets(np.array(sizes))[1:]
         self.first_outcome.add(offsets(pairs)[event_bounds] + len(self.event))
         self.first_event.add(event_bounds + len(self.events))
         self.event.add(event + len(self.events))
-        self.events += [event for row in rows for event in row.menu.events]
+        self.events += [event for _, event in events]
         share = hits.chance.all[rolls].prod(axis=0)
         self.share.add(share)
-        self.chance.add(share * np.concatenate([row.menu.chances for row in rows])[event])
-        tallies = np.concatenate([row.menu.counts for row in rows], axis=1)[:, event]
-        tallies[DEALT], tallies[TAKEN] = strengths
+        self.chance.add(share * np.concatenate([each.menu.chances for each in pairings])[event])
+        tallies = np.concatenate([each.menu.counts for each in pairings], axis=1, dtype=np.int32)[:, event]
+        tallies[DEALT], tallies[TAKEN] = values
         self.tallies.add(tallies)
-        on_foe, on_hero = as_hit(strengths, facts[2:4])
-        changes = (facts[4] + on_foe, (facts[5:7] + on_hero).T.ravel(), *facts[7:])
+        on_foe, on_hero = as_hit(values, hardest[:, event])
+        foe, hero, spared, shared = np.concatenate([each.menu.encoded(cast) for each in pairings], axis=1)[:, event]
+        changes = Changes(foe + on_foe, np.column_stack([hero + on_hero, spared + on_hero]).ravel(), shared)
         for store, more in zip(self._changes, changes, strict=True):
             store.add(more)
         self.changes = Changes(*(store.all for store in self._changes))
+
+    def _gists_of(self, pairing: Pairing) -> list[int]:
+        now = pairing.menu.situation
+        ally, numbers = favourite_ally(self.cast, now.tactics), []
+        of_story: dict[object, tuple[bool, ...]] = {}
+        for event in pairing.menu.events:
+            gist = gist_of(event, now, self.cast.powers, pairing.kind, ally, of_story)
+            if gist not in self._gist_numbers:
+                self._gist_numbers[gist] = len(self._gists)
+                self._gists.add(np.array(gist)[:, None])
+            numbers.append(self._gist_numbers[gist])
+        return numbers
 
 
 def too_large(cast: Cast, why: str) -> TooLargeError:

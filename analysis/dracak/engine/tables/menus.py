@@ -6,13 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dracak.arrays import Floats, Ints
+from dracak.arrays import Array, Floats, Ints
+from dracak.engine.encoding.cast import EncodedCast
 from dracak.engine.encoding.landing import encode
-from dracak.rules.cast import Cast
 from dracak.rules.events import MOVES, Chooser, Event, Fork, Node
 from dracak.rules.exchange import unfold
 from dracak.rules.situation import Situation
-from dracak.rules.state import Posture
+from dracak.rules.state import HEROS_TURN, Posture
+
+_MOST_KEPT = 32
 
 
 class Layer(NamedTuple):
@@ -46,15 +48,21 @@ class Menu:
         visit(unfold(situation), 1.0)
         self.nodes = len(self.events) + len(self._forks)
         self.is_open = any(fork.chooser != Chooser.CHANCE for _, fork, _ in self._forks)
+        if not self.is_open:
+            self._forks = []  # Only best play needs the layers.
         self.chances: Floats = np.array(chances)
         """Of each event; meaningless if the menu is open."""
-        self.counts: Ints = np.array([_counts(event) for event in self.events]).T
+        self.counts: Array = np.array([_counts(event) for event in self.events], np.int16).T
         """Each event's tallies, with 0 for the strength of hits."""
 
         self._encoded: dict[tuple[Posture, bool], Ints] = {}
 
-    def encoded(self, cast: Cast) -> Ints:
-        if (key := (cast.layout.highest, len(cast.foes) > 1)) not in self._encoded:
+    def encoded(self, cast: EncodedCast) -> Ints:
+        key = cast.layout.highest, cast.can_have_idle_foes and self.situation.cue in HEROS_TURN
+        # It is kept for the variants of a study, unless that would take too much room.
+        if cast.powers and not self.is_open and len(self.events) > _MOST_KEPT:
+            return encode(*key, self.events)
+        if key not in self._encoded:
             self._encoded[key] = encode(*key, self.events)
         return self._encoded[key]
 

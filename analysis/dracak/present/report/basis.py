@@ -44,7 +44,7 @@ def _hard_moves(subject: Subject) -> list[str]:
 def small_print(subject: Subject, command: Callable[[], str], worked_out: Sequence[str] = ()) -> list[Block]:
     left_out = [
         _("The story: what a fight or a NEPŘÍJEMNOST means beyond harm, position and an objective."),
-        _("Class moves, spells and potions, unless they are written as house rules."),
+        _("Class moves, spells and potions, unless they are written as abilities or house rules."),
         _("Distance and terrain, other than through positions and reach."),
         _("Real players and GMs, who follow no fixed list and draw no lots."),
     ]

@@ -12,7 +12,18 @@ from dracak.errors import InputError
 from dracak.outputs import PathLike, check_target, write_whole
 from dracak.present.exports import xlsx_bytes
 from dracak.present.language import _, current, language
-from dracak.present.report import blows, campaigns, classes, decisions, endings, positions, rolls, trouble, worth
+from dracak.present.report import (
+    abilities,
+    blows,
+    campaigns,
+    classes,
+    decisions,
+    endings,
+    positions,
+    rolls,
+    trouble,
+    worth,
+)
 from dracak.present.report.basis import basis
 from dracak.present.report.change import change_report
 from dracak.present.report.document import Document, Part, Section, typeset
@@ -33,6 +44,7 @@ _SECTIONS = (
     verdict,
     rolls.one_roll,
     worth.worth_of_one,
+    abilities.abilities,
     decisions.real_choices,
     trouble.trouble,
     positions.routes,

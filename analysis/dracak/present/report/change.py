@@ -97,7 +97,7 @@ def _verdict(after: Subject, before: Scenario, found: list[Impact], names_fights
     sentences += _where_nothing_shows(found)
     idle = never_used(runner, after.written, before, (*LISTED_POLICIES,), "win")
     edits = differences(after.written, before)
-    if idle := tuple(edit for edit in idle if len(edits) > 1 and not edit.path.startswith("campaign.")):
+    if idle := tuple(edit for edit in idle if len(edits) > 1 and edit.path.partition(".")[0] != "campaign"):
         sentences.append(worded(stated("not tested", edits=idle)))
     fights = side_by_side({"after": after.written, "before": before}, "win")
     if unmatched := tuple(name for name, sides in fights.items() if len(sides) < 2):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from dracak.present.abilities import ability_rows
 from dracak.present.figures import number
 from dracak.present.inert import inert_words
 from dracak.present.language import _
@@ -15,7 +16,7 @@ from dracak.scenario.fights import named_scenes
 from dracak.scenario.model import Scenario
 from dracak.studies.lineups import counted
 
-_IN_COLUMNS = {"name", "count", "stats", "wounds", "endurance", "weapon", "armour"}
+_IN_COLUMNS = {"name", "count", "stats", "wounds", "endurance", "weapon", "armour", "abilities"}
 
 
 def _departures(table: Any, left_out: set[str]) -> dict[str, Any]:
@@ -74,6 +75,8 @@ def who_fights(scenario: Scenario) -> list[Block]:
         for key in ("foes", "title"):
             encounter.pop(key, None)
     blocks: list[Block] = [listing]
+    if rows := [list(row) for row in ability_rows(scenario)]:
+        blocks.append(Listing(_("Their abilities."), [_("Who"), _("Ability"), _("What it does")], rows, 3))
     if settings := list(_settings("", departures)):
         blocks.append(
             Listing(_("Other settings that differ from the defaults."), [_("Setting"), _("Value")], settings, 2)

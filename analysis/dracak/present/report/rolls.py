@@ -35,6 +35,7 @@ class _Roll(NamedTuple):
 
 def _first_roll(fight: Scenario, hero: Hero) -> _Roll:
     """Their attack, or where there are no foes, their roll against the first danger that allows one."""
+    hero = hero.model_copy(update={"abilities": ()})
     if fight.foes:
         turnouts = first_exchange(plain_attack(fight, hero, _SPARRING_PARTNER))
     else:
@@ -92,4 +93,6 @@ def one_roll(subject: Subject) -> Section | None:
             foe=fight.foes[0].name if fight.foes else _("the first danger"),
         )
         blocks.append(Listing(caption, [_("Move"), _("Policy"), *(term("metric", mean) for mean in means)], rows, 2))
+    if any(combatant.abilities for combatant in (*fight.heroes, *fight.foes)):
+        answer += " " + _("That is without any abilities.")
     return Section(_("What does one roll give?"), answer, blocks, subject.scope)

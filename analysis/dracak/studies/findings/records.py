@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from math import inf
 from typing import Any, Literal, NamedTuple
 
+from dracak.display import present
 from dracak.scenario.model import Scenario
 from dracak.studies.differences import Edit
 from dracak.studies.edits import Changes
@@ -121,6 +122,4 @@ class Finding:
         return self.is_general and bool(self.tests) and all(attempt.verdict == "holds" for attempt in self.tests)
 
     def __str__(self) -> str:
-        from dracak.present.findings import finding_text
-
-        return finding_text(self)
+        return str(present("findings:finding_text", self))

@@ -1,4 +1,4 @@
-"""Saved results: plain JSON, which is checked when opened and can run nothing."""
+"""Opens a saved result: plain JSON, which is checked when opened and can run nothing."""
 
 import json
 from pathlib import Path
@@ -11,7 +11,7 @@ from dracak.engine.estimates import Estimate
 from dracak.engine.metrics import CHANCES, METRICS, CampaignResult
 from dracak.engine.sampling.totals import EXAMPLES
 from dracak.errors import InputError
-from dracak.outputs import PathLike, write_whole
+from dracak.outputs import PathLike
 from dracak.results.result import RESULT_FORMAT, Result, Versions
 from dracak.results.sources import TABLES
 from dracak.rules.events import TALLIES
@@ -90,7 +90,11 @@ class _Saved(_Strict):
             and self.examples.keys() == set(EXAMPLES if self.engine == "simulate" else ())
             and self.tables.keys() <= set(TABLES)
             and all(len({len(column) for column in table.values()}) == 1 for table in tables.values())
-            and all(_holds_figures(table, name != "complications") for name, table in tables.items() if name != "plan")
+            and all(
+                _holds_figures(table, name not in ("complications", "abilities"))
+                for name, table in tables.items()
+                if name != "plan"
+            )
         )
         if not sound:
             raise ValueError("the saved result is damaged; save it again")
@@ -100,19 +104,14 @@ class _Saved(_Strict):
     def names(self) -> tuple[str, ...]:
         return tuple(self.tables)
 
+    @property
+    def is_quick(self) -> bool:
+        return True
+
     def table(self, name: str) -> "DataFrame":
         from pandas import DataFrame
 
         return DataFrame(self.tables[name])
-
-
-def save_result(result: Result, path: PathLike) -> Path:
-    tables = {name: table.to_dict("list") for name, table in result.tables().items() if name in TABLES}
-    saved = result.to_dict() | {"sample_size": result.sample_size, "tables": tables}
-    content = json.dumps(saved, ensure_ascii=False).encode()
-    if len(content) > limits.RESULT_BYTES:
-        raise InputError(f"{path}: the tables are past the limit of {limits.RESULT_BYTES} bytes; save a simulation")
-    return write_whole(path, content)
 
 
 def open_result(path: PathLike) -> Result:

@@ -1,0 +1,286 @@
+"""The language of abilities: when something happens, on what condition, at what cost and to what effect."""
+
+from typing import Annotated, Any, Literal, Self, get_args
+
+from pydantic import Field, model_validator
+
+from dracak import limits
+from dracak.scenario.fields import (
+    Counter,
+    Listed,
+    Modifier,
+    Points,
+    Position,
+    Stat,
+    Table,
+    Weapon,
+    Word,
+    Words,
+    one_of,
+    whole,
+)
+from dracak.scenario.words import fold
+
+On = Literal[
+    "always", "fight_start", "round_start", "turn", "action", "roll", "result",
+    "hit", "struck", "fall", "turn_end", "round_end",
+]  # fmt: skip
+To = Literal["self", "opponent", "ally", "self_or_ally", "waiting_ally", "allies", "enemies", "other_enemies"]
+Move = Literal["ztec", "zakernost", "navzdory", "help", "certain_hit", "certain_danger"]
+
+# Only heroes take turns of their own choosing, and only they roll.
+HEROES_OWN = ("turn", "action", "roll", "result")
+IN_AN_EXCHANGE = (*HEROES_OWN, "hit", "struck")
+ONE_OF_SEVERAL = ("ally", "self_or_ally", "waiting_ally")
+EFFECTS = ("harm", "heal", "treat", "drop", "give", "end", "leave", "arrive")
+AIMED_EFFECTS = (*EFFECTS, "wait", "revive")
+_HITS = ("dealt", "taken")
+_CAN_DO: dict[str, tuple[str, ...]] = {
+    "always": (*_HITS, "armour", "weapon", "ambushed", "pinned"),
+    "fight_start": ("give", "wait"),
+    "round_start": ("heal", "treat", "drop", "give", "end", "arrive"),
+    "turn": (*_HITS, "give", "end"),
+    "action": (*_HITS, *EFFECTS, "roll"),
+    "roll": (*_HITS, *EFFECTS, "roll"),
+    "result": (*_HITS, *EFFECTS, "reroll"),
+    "hit": (*EFFECTS, "dealt"),
+    "struck": (*EFFECTS, "taken", "intercept"),
+    "fall": (*EFFECTS, "revive"),
+    "turn_end": (*EFFECTS, "again"),
+    "round_end": (*EFFECTS, "danger"),
+}
+DEEDS = tuple(dict.fromkeys(deed for deeds in _CAN_DO.values() for deed in deeds))
+_CAN_ASK: dict[str, tuple[str, ...]] = {
+    "move": ("roll", "result", "hit", "struck"),
+    "intent": ("roll", "result", "hit", "struck"),
+    "idle": ("roll", "result", "hit", "struck"),
+    "band": ("result", "hit", "struck"),
+    "achieved": ("result", "hit", "struck"),
+    "strength": ("hit", "struck"),
+    "harm_kind": ("struck", "always"),
+    "opponent": IN_AN_EXCHANGE,
+}
+_BELONGS_TO = {
+    "harm": ("harm_kind", "ignores_armour"),
+    "give": ("rounds", "stacks", "while_giver_stands"),
+    "stacks": ("up_to",),
+}
+_OF_AN_ACTION = ("intent", "move", "stat", "aside", "keeps_ground")
+
+
+class Danger(Table):
+    """A trap or hazard that each hero must avoid."""
+
+    harm: Weapon
+    stat: Stat = "OBR"
+    certain: bool = Field(False, description="It strikes with no roll.")
+    piercing: Points = 0
+    fixed_grade: bool = False
+    harm_kind: Word | None = Field(None, description="A word for abilities to go by, such as fire.")
+
+
+class State(Table):
+    """What must be true of one combatant."""
+
+    harm: Points | None = Field(None, description="It has at least this much harm.")
+    trauma: Points | None = Field(None, description="It has at least so many untreated heavy wounds.")
+    mag: Points | None = Field(None, description="It has at least this much MAG left.")
+    position: Annotated[tuple[Position, ...], Listed] = Field((), description="It is in one of these.")
+    can_drop: bool | None = Field(None, description="It is above its worst position.")
+    ignores_advantage: bool | None = None
+    has: Word | None = Field(None, description="It has this status.")
+    lacks: Word | None = Field(None, description="It does not have this status.")
+
+
+class Condition(State):
+    """What must be true of the owner, of the fight and of the exchange. All that is given must hold."""
+
+    used_up: bool | None = Field(None, description="The ability has no uses left.")
+    round: Annotated[int, whole(1, limits.SCRIPT_ROUNDS)] | None = Field(None, description="From this round on.")
+    every: Counter | None = Field(None, description="The round's number is a multiple of this.")
+    enemies: Points | None = Field(None, description="At least so many enemies stand.")
+    allies_out: Points | None = Field(None, description="At least so many of its side no longer stand.")
+    opponent: State | None = None
+    target: State | None = Field(None, description="Only those who are so can be its target.")
+    move: Annotated[tuple[Annotated[Move, one_of("move", *get_args(Move))], ...], Listed] = ()
+    band: Words = ()
+    intent: Words = ()
+    achieved: bool | None = None
+    idle: bool | None = Field(None, description="The exchange is a foe's own action.")
+    strength: Points | None = Field(None, description="The hit is at least this strong.")
+    harm_kind: Words = Field((), description="The hit taken is of one of these kinds.")
+
+    @property
+    def reads_the_story(self) -> bool:
+        return bool(self.move or self.band or self.intent) or self.achieved is not None or self.idle is not None
+
+
+class Cost(Table):
+    uses: Counter | None = None
+    mag: Annotated[int, whole(1, limits.MAG)] | None = None
+
+
+def is_given(table: Table, key: str) -> bool:
+    return bool(getattr(table, key) != type(table).model_fields[key].get_default(call_default_factory=True))
+
+
+class Trigger(Table):
+    """One thing that an ability does. docs/abilities.md explains each key."""
+
+    on: Annotated[On, one_of("trigger", *get_args(On))]
+    whose: Annotated[Literal["own", "ally", "enemy"], one_of("word", "own", "ally", "enemy")] = "own"
+    during: Word | None = Field(None, description="It belongs to whoever has this status from this ability.")
+    only_if: Condition = Field(default_factory=Condition)
+    cost: Cost = Field(default_factory=Cost)
+    choice: bool = False
+    sensible: Condition | None = Field(None, description="When a policy that is not told otherwise uses it.")
+    on_request: bool = Field(False, description="Only a policy that asks for it uses it.")
+
+    intent: Word | None = None
+    move: Annotated[
+        Literal["none", "attack", "navzdory", "help"], one_of("move", "none", "attack", "navzdory", "help")
+    ] = "none"
+    stat: Stat | None = None
+    aside: bool = False
+    keeps_ground: bool = False
+
+    roll: Modifier | None = None
+    reroll: bool = False
+    dealt: Modifier | None = None
+    taken: Modifier | None = None
+    armour: Modifier | None = None
+    weapon: Weapon | None = None
+    ambushed: bool = False
+    pinned: bool = False
+    intercept: bool = False
+    again: Annotated[int, whole(0, limits.EXTRA_TURNS)] | None = None
+    danger: Danger | None = None
+
+    to: Annotated[To, one_of("target", *get_args(To))] = "self"
+    prefer: Annotated[Literal["first", "most_hurt"], one_of("word", "first", "most_hurt")] = "first"
+    harm: Points | None = None
+    harm_kind: Word | None = None
+    ignores_armour: bool = False
+    heal: Points | None = None
+    treat: Counter | None = None
+    drop: Annotated[int, whole(1, 2)] | None = None
+    give: Word | None = None
+    rounds: Counter | None = None
+    stacks: Counter | Literal["bonus"] | None = None
+    up_to: Counter = limits.COUNTER
+    while_giver_stands: bool = False
+    end: Word | None = None
+    leave: bool = False
+    wait: bool = False
+    arrive: bool = False
+    revive: bool = False
+
+    @classmethod
+    def _from_shorthand(cls, value: Any) -> Any:
+        if isinstance(value, dict):
+            for wrong in value:
+                if fold(str(wrong)) in ("if", "when", "condition"):
+                    raise ValueError(f"unknown key {wrong!r}; a condition is called only_if")
+        return value
+
+    @property
+    def deeds(self) -> list[str]:
+        return [deed for deed in DEEDS if is_given(self, deed)]
+
+    @property
+    def is_optional(self) -> bool:
+        return self.choice or self.on == "action"
+
+    @property
+    def stands_aside(self) -> bool:
+        """With no move there is no way for the foe to answer, so such an action cannot keep it busy."""
+        return self.aside or (self.on == "action" and self.move == "none")
+
+    @property
+    def is_decided_in_the_exchange(self) -> bool:
+        """Whether the exchange's story must say that it was used, since its end does not show that."""
+        return self.choice or self.reroll or (self.on == "roll" and self.whose == "own" and bool(self.cost.mag))
+
+    @model_validator(mode="after")
+    def _can_happen(self) -> Self:
+        if problem := self._misplaced() or self._contradiction():
+            raise ValueError(problem)
+        return self
+
+    def _misplaced(self) -> str | None:
+        on = f'on = "{self.on}"'
+        if self.again is not None and self.on != "turn_end":
+            return f'with {on}, another turn would set itself off for ever; use on = "turn_end"'
+        for deed in self.deeds:
+            if deed not in _CAN_DO[self.on]:
+                fitting = ", ".join(trigger for trigger, deeds in _CAN_DO.items() if deed in deeds)
+                return f"{deed} can never happen with {on}; it works on: {fitting}"
+        for key, triggers in _CAN_ASK.items():
+            if is_given(self.only_if, key) and self.on not in triggers:
+                return f"only_if.{key} can never hold with {on}; it is known on: {', '.join(triggers)}"
+        for deed, details in _BELONGS_TO.items():
+            for key in details:
+                if is_given(self, key) and not is_given(self, deed):
+                    return f"{key} does nothing without {deed}; add {deed}, or if it is a condition, put it in only_if"
+        for key in _OF_AN_ACTION:
+            if is_given(self, key) and self.on != "action":
+                return f'{key} belongs to on = "action"; if it is a condition, put it in only_if'
+        return None
+
+    def _contradiction(self) -> str | None:
+        only_if, is_own, costs = self.only_if, self.whose == "own", self.cost != Cost()
+        sensible = self.sensible or Condition()
+        changes_a_hit = self.dealt or self.taken or self.intercept
+        is_fallen = self.on == "fall" and is_own and not self.revive
+        mistakes = {
+            "it does nothing; give it an effect, such as dealt = 1": not (self.deeds or costs),
+            "only_if.strength is known only after the hit, too late to change it": only_if.strength and changes_a_hit,
+            "a choice is made on turn, roll or result": self.choice and self.on not in ("turn", "roll", "result"),
+            "only the hero in the exchange can choose, or roll again": (self.choice or self.reroll) and not is_own,
+            "only_if.achieved is known only after the choices of an exchange": (
+                self.is_decided_in_the_exchange and only_if.achieved is not None
+            ),
+            "sensible and on_request are for an action or a choice": (
+                (self.sensible or self.on_request) and not self.is_optional
+            ),
+            "sensible is judged before the exchange; put what the exchange shows in only_if": (
+                sensible.reads_the_story or sensible.strength or sensible.harm_kind
+            ),
+            "whose works with always, roll, result, hit, struck and fall": (
+                not is_own and self.on not in ("always", "roll", "result", "hit", "struck", "fall")
+            ),
+            'what holds "always" has no cost; pay on a trigger that gives a status': self.on == "always" and costs,
+            "only_if.harm_kind with always can change only taken": (
+                self.on == "always" and only_if.harm_kind and self.deeds != ["taken"]
+            ),
+            f'on = "{self.on}" has no opponent; aim it at enemies': (
+                self.to in ("opponent", "other_enemies") and self.on not in IN_AN_EXCHANGE
+            ),
+            'intercept takes the hit meant for another; add whose = "ally"': self.intercept and self.whose != "ally",
+            'wait and revive act on the owner alone; leave out "to" and "whose"': (
+                (self.wait or self.revive) and (self.to != "self" or not is_own)
+            ),
+            "it would rise again for ever; add cost = { uses = 1 }": self.revive and not self.cost.uses,
+            'arrive brings in the owner, or to = "waiting_ally"': self.arrive
+            and self.to not in ("self", "waiting_ally"),
+            'to = "waiting_ally" needs arrive = true': self.to == "waiting_ally" and not self.arrive,
+            "whoever has a status has no uses of the ability that gave it": (
+                self.during and (self.cost.uses or only_if.used_up is not None)
+            ),
+            "it can never both have and lack a status": only_if.has and only_if.has == only_if.lacks,
+            "it can never cost a use when they are used up": only_if.used_up and self.cost.uses,
+            'stacks = "bonus" is for an action with move = "help"': self.stacks == "bonus" and self.move != "help",
+            'an action with no move has no roll and no hits; add move = "attack"': (
+                self.on == "action" and self.move == "none" and (self.roll or self.dealt or self.taken or self.stat)
+            ),
+            "the status would run out at once, as the round ends; give it 2 rounds or more": (
+                self.on == "round_end" and self.rounds == 1
+            ),
+            "the owner is out, so this can never take effect; add revive = true, or aim it at others": (
+                is_fallen and (self.while_giver_stands or (self.to == "self" and self.deeds))
+            ),
+            "one who has yet to arrive has no turns or exchanges; arrive on round_start or round_end": (
+                self.arrive and self.to == "self" and is_own and self.on not in ("round_start", "round_end")
+            ),
+        }
+        return next((message for message, is_made in mistakes.items() if is_made), None)
