@@ -54,8 +54,9 @@ def test_losing_the_scheduler_is_one_line(tmp_path, cache_folder):
     assert any(cache_folder.rglob("*.jsonl"))
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def client():
+    """A worker of its own for each test, since work left over from one must not meet the next one's damage."""
     options = {"n_workers": 1, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
     with LocalCluster(**options) as local, Client(local, set_as_default=False) as client:
         yield client
@@ -89,12 +90,7 @@ def test_workers_with_another_release_or_none_are_refused(client, tmp_path):
         client.run(lambda: sys.path.remove(str(tmp_path)))
 
     def uninstall():
-        sys.hidden = {name: sys.modules.pop(name) for name in list(sys.modules) if name.startswith("dracak")}
-        sys.modules["dracak"] = None
+        sys.modules.update(dict.fromkeys(["dracak", *(name for name in sys.modules if name.startswith("dracak"))]))
 
     client.run(uninstall)
-    try:
-        assert "no dracak" in refusal(dracak.sweep, DUEL, GRID, scheduler=client)
-    finally:
-        client.run(lambda: sys.modules.pop("dracak") or sys.modules.update(sys.hidden))
-    assert dracak.sweep(DUEL, GRID, scheduler=client).equals(dracak.sweep(DUEL, GRID))
+    assert "no dracak" in refusal(dracak.sweep, DUEL, GRID, scheduler=client)
