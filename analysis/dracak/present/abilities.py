@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from dracak.present.language import N_, _, current, ngettext
 from dracak.present.terms import ability_word, dice, term
 from dracak.scenario.abilities import Ability
-from dracak.scenario.ability_checks import owners
 from dracak.scenario.model import Scenario
+from dracak.scenario.places import combatants_by_place
 from dracak.scenario.triggers import Condition, State, Trigger
 from dracak.scenario.words import INTENTS, fold
 
@@ -97,7 +97,7 @@ def described(ability: Ability) -> str:
 
 def ability_rows(scenario: Scenario) -> list[tuple[str, str, str]]:
     """Owner, name and description of each ability that the designer gave someone."""
-    found = ((owner, ability) for owner in owners(scenario).values() for ability in owner.abilities)
+    found = ((owner, ability) for owner in combatants_by_place(scenario).values() for ability in owner.abilities)
     return list(dict.fromkeys((owner.name, Words([each]).name(each), described(each)) for owner, each in found))
 
 

@@ -9,6 +9,7 @@ from dracak.engine.encoding.batch import Batch
 from dracak.engine.encoding.words import FATES, fate_of
 from dracak.engine.tables.exchanges import Tables
 from dracak.engine.tables.sequels import Note, Sequels
+from dracak.rules.abilities.powers import Power
 from dracak.rules.fights import NOBODY
 
 
@@ -22,25 +23,22 @@ def opening_notes(tables: Tables) -> tuple[Note, ...]:
     return sequels.all[sequels.numbers(batch.notes, 1)[0]]
 
 
+def _is_a_use(power: Power) -> bool:
+    """A status at work is no use of its ability, and neither is waiting or what always holds."""
+    return not (power.trigger.during or power.trigger.wait or power.trigger.on == "always")
+
+
 def _uses(tables: Tables, notes: tuple[Note, ...]) -> set[tuple[int, str]]:
-    """An ability counts once for an exchange, however many of its triggers fire. A status at work is no use of it."""
+    """An ability counts once for an exchange, however many of its triggers fire."""
     used = ((note.owner, tables.cast.powers[note.power]) for note in notes if note.target == NOBODY)
-    return {(owner, power.ability.name) for owner, power in used if not (power.trigger.during or power.trigger.wait)}
+    return {(owner, power.ability.name) for owner, power in used if _is_a_use(power)}
 
 
 def uses_by_owner(tables: Tables) -> dict[tuple[int, str], tuple[int, Array]]:
-    """For each row and ability that can be used: the uses before the first exchange, and those in each sequel.
-
-    What always holds has no uses to count.
-    """
+    """For each row and ability that can be used: the uses before the first exchange, and those in each sequel."""
     cast, sequels = tables.cast, tables.sequels.all
-    countable = [power for power in cast.powers if not power.trigger.during and power.trigger.on != "always"]
-    held = [
-        (row, power.ability.name)
-        for row in range(cast.danger_row)
-        for power in countable
-        if power.holders[row] and not power.trigger.wait
-    ]
+    countable = list(filter(_is_a_use, cast.powers))
+    held = [(row, power.ability.name) for row in range(cast.danger_row) for power in countable if power.holders[row]]
     later = {key: np.zeros(len(sequels), np.int8) for key in held}
     for number, notes in enumerate(sequels):
         for key in _uses(tables, notes):

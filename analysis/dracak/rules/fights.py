@@ -94,3 +94,8 @@ class Fights(Protocol):
 
     def noting_effect(self, power: Power, owner: Who, target: Who) -> AbstractContextManager[None]:
         """Likewise, for whatever happens to the target within it."""
+
+
+def fallen(fights: Fights, side: slice) -> Bools:
+    """Who of a side no longer stands. One who has yet to arrive has not fallen."""
+    return ~fights.standing[side] & ~fights.is_waiting(Who(side))

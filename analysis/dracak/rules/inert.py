@@ -56,7 +56,7 @@ def inert_settings(scenario: Scenario) -> list[Inert]:
 
 def _given(place: str, table: Table, reason: Reason, *keys: str) -> Iterator[Inert]:
     for key in keys:
-        if getattr(table, key) != type(table).model_fields[key].get_default(call_default_factory=True):
+        if table.is_given(key):
             yield Inert(f"{place}.{key}".removeprefix("."), reason)
 
 

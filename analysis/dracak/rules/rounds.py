@@ -14,7 +14,7 @@ from dracak.rules.abilities import between, offers
 from dracak.rules.abilities.powers import CALLED, Power
 from dracak.rules.cast import Cast, nearest_allowed
 from dracak.rules.endings import goes_on
-from dracak.rules.fights import Fights, Who
+from dracak.rules.fights import Fights, Who, fallen
 from dracak.rules.state import Cue, Ending
 from dracak.rules.targets import Targets, headcount, nth_standing
 from dracak.scenario.encounters import ScriptRound
@@ -168,9 +168,9 @@ class Rounds:
             return is_idle & ~offers.is_ambushed(fights, turn.row) if cast.powers.can_ambush else is_idle
         if turn.cue == Cue.NERVE:
             foe = cast.foes[turn.row - cast.foe_rows.start]
-            fallen = headcount(~fights.standing[cast.foe_rows] & ~fights.is_waiting(Who(cast.foe_rows)))
+            losses = headcount(fallen(fights, cast.foe_rows))
             can_break = fights.has_nerve(who) if morale.yields(foe) else fights.is_hostile(who)
-            return np.logical_and(can_break, fallen >= (foe.morale and foe.morale.fallen))
+            return np.logical_and(can_break, losses >= (foe.morale and foe.morale.fallen))
         return stands
 
     def ways(self, turn: Turn, fights: Fights) -> Array | int:

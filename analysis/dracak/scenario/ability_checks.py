@@ -9,6 +9,7 @@ from dracak.scenario.abilities import Ability
 from dracak.scenario.combatants import Combatant, Hero
 from dracak.scenario.encounters import Scene
 from dracak.scenario.house_rules import CORE_BANDS
+from dracak.scenario.places import combatants_by_place, scenes_by_prefix
 from dracak.scenario.triggers import HEROES_OWN, Condition, Trigger
 from dracak.scenario.words import INITIATIVE, INTENTS, looks_like, unknown
 
@@ -18,22 +19,9 @@ if TYPE_CHECKING:
 Problems = Iterator[tuple[str, str]]
 
 
-def _scenes(scenario: "Scenario") -> dict[str, Scene]:
-    encounters = scenario.scenes[1:]
-    return {"": scenario} | {f"campaign.encounters.{number}.": scene for number, scene in enumerate(encounters)}
-
-
-def owners(scenario: "Scenario") -> dict[str, Combatant]:
-    """Every hero and foe by their path."""
-    found: dict[str, Combatant] = {f"heroes.{number}": hero for number, hero in enumerate(scenario.heroes)}
-    for prefix, scene in _scenes(scenario).items():
-        found |= {f"{prefix}foes.{number}": foe for number, foe in enumerate(scene.foes)}
-    return found
-
-
 def every_ability(scenario: "Scenario") -> list[Ability]:
     """The optional rules that are abilities too."""
-    return [ability for owner in owners(scenario).values() for ability in scenario.abilities_of(owner)]
+    return [ability for owner in combatants_by_place(scenario).values() for ability in scenario.abilities_of(owner)]
 
 
 def choice_words(scenario: "Scenario") -> list[str]:
@@ -47,12 +35,12 @@ def choice_words(scenario: "Scenario") -> list[str]:
 
 
 def problems(scenario: "Scenario") -> Problems:
-    if not any(owner.abilities for owner in owners(scenario).values()):
+    if not any(owner.abilities for owner in combatants_by_place(scenario).values()):
         return
-    for prefix, scene in _scenes(scenario).items():
+    for prefix, scene in scenes_by_prefix(scenario).items():
         yield from _of_a_fight(prefix, scene, scenario)
     known = _known_words(scenario)
-    for place, owner in owners(scenario).items():
+    for place, owner in combatants_by_place(scenario).items():
         words = [ability.word for ability in scenario.abilities_of(owner)]
         for number, ability in enumerate(owner.abilities):
             messages = [_for_owner(ability, trigger, owner) for trigger in ability.parsed]
@@ -113,7 +101,9 @@ def _known_words(scenario: "Scenario") -> dict[str, set[str]]:
     dangers = [trigger.danger for trigger in triggers] + [
         each.danger for scene in scenario.scenes for each in scene.script
     ]
-    kinds = [owner.harm_kind for owner in owners(scenario).values()] + [trigger.harm_kind for trigger in triggers]
+    kinds = [owner.harm_kind for owner in combatants_by_place(scenario).values()] + [
+        trigger.harm_kind for trigger in triggers
+    ]
     kinds += [danger.harm_kind for danger in dangers if danger]
     return {
         "status": {trigger.give for trigger in triggers if trigger.give},

@@ -133,6 +133,10 @@ class Table(_Base):
             table[key] = _UnknownKey(_misplaced(key, cls) or words.unknown("key", key, spellings.values()))
         return table
 
+    def is_given(self, key: str) -> bool:
+        """Whether its value is other than the default."""
+        return bool(getattr(self, key) != type(self).model_fields[key].get_default(call_default_factory=True))
+
     def written(self) -> dict[str, Any]:
         """Only the values that were given, as plain data."""
         return self.model_dump(exclude_unset=True)

@@ -120,10 +120,6 @@ class Cost(Table):
     mag: Annotated[int, whole(1, limits.MAG)] | None = None
 
 
-def is_given(table: Table, key: str) -> bool:
-    return bool(getattr(table, key) != type(table).model_fields[key].get_default(call_default_factory=True))
-
-
 class Trigger(Table):
     """One thing that an ability does. docs/abilities.md explains each key."""
 
@@ -185,7 +181,7 @@ class Trigger(Table):
 
     @property
     def deeds(self) -> list[str]:
-        return [deed for deed in DEEDS if is_given(self, deed)]
+        return [deed for deed in DEEDS if self.is_given(deed)]
 
     @property
     def is_optional(self) -> bool:
@@ -216,14 +212,14 @@ class Trigger(Table):
                 fitting = ", ".join(trigger for trigger, deeds in _CAN_DO.items() if deed in deeds)
                 return f"{deed} can never happen with {on}; it works on: {fitting}"
         for key, triggers in _CAN_ASK.items():
-            if is_given(self.only_if, key) and self.on not in triggers:
+            if self.only_if.is_given(key) and self.on not in triggers:
                 return f"only_if.{key} can never hold with {on}; it is known on: {', '.join(triggers)}"
         for deed, details in _BELONGS_TO.items():
             for key in details:
-                if is_given(self, key) and not is_given(self, deed):
+                if self.is_given(key) and not self.is_given(deed):
                     return f"{key} does nothing without {deed}; add {deed}, or if it is a condition, put it in only_if"
         for key in _OF_AN_ACTION:
-            if is_given(self, key) and self.on != "action":
+            if self.is_given(key) and self.on != "action":
                 return f'{key} belongs to on = "action"; if it is a condition, put it in only_if'
         return None
 

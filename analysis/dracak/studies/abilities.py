@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from dracak.scenario.abilities import Ability
-from dracak.scenario.ability_checks import owners
 from dracak.scenario.combatants import Combatant
 from dracak.scenario.model import Scenario
+from dracak.scenario.places import combatants_by_place
 from dracak.studies.figure import Figure
 from dracak.studies.runner import Runner
 
@@ -20,7 +20,7 @@ def worth_of_abilities(runner: Runner, fight: Scenario, metric: str) -> list[Wor
     """Under the fight's own policy, in file order."""
     held = {
         f"{place}.abilities.{number}": (owner, ability)
-        for place, owner in owners(fight).items()
+        for place, owner in combatants_by_place(fight).items()
         for number, ability in enumerate(owner.abilities)
     }
     trials = runner.run({"": fight} | {path: fight.derived().vary({path: None}) for path in held})

@@ -6,18 +6,12 @@ from typing import Any
 
 from dracak.scenario.house_rules import in_force
 from dracak.scenario.model import Scenario
+from dracak.scenario.paths import value_at
+from dracak.scenario.places import combatants_by_place, foes_by_place
 from dracak.scenario.policy import LISTED_POLICIES
 from dracak.scenario.presets import FOLDER
 from dracak.scenario.toml_file import read_toml
-from dracak.studies.edits import (
-    GM_PROFILES,
-    Changes,
-    all_raised,
-    combatants_by_place,
-    foes_by_place,
-    gm_profile,
-    on_the_other_track,
-)
+from dracak.studies.edits import GM_PROFILES, Changes, all_raised, gm_profile, on_the_other_track
 
 Alternatives = dict[tuple[str, str], Changes]
 OPEN_READINGS = ("consequences", "get_free_first", "firm_refusal", "soft_navzdory")
@@ -54,16 +48,10 @@ def alternatives(scenario: Scenario) -> Alternatives:
 def _other_way(scenario: Scenario, reading: str) -> Alternatives:
     """The shipped house rule laid over the scenario's own; or if it is in force already, taken away."""
     changes = _reading(reading)
-    rules = {"rules": in_force(scenario.rules)}
-    if all(_in_force_at(rules, path) == value for path, value in changes.items()):
+    rules = {"rules": in_force(scenario.rules).model_dump()}
+    if all(value_at(rules, tuple(path.split("."))) == value for path, value in changes.items()):
         return {(reading, "off"): dict.fromkeys(changes)}
     return {(reading, "on"): changes}
-
-
-def _in_force_at(node: Any, path: str) -> Any:
-    for key in path.split("."):
-        node = node.get(key) if isinstance(node, dict) else getattr(node, key, None)
-    return node
 
 
 @cache

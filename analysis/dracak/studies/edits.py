@@ -7,11 +7,12 @@ from typing import Any
 
 from dracak import limits
 from dracak.errors import InputError
-from dracak.scenario.combatants import Combatant, Foe, Hero
+from dracak.scenario.combatants import Combatant
 from dracak.scenario.dice import Dice
 from dracak.scenario.house_rules import chapter
 from dracak.scenario.model import Scenario
 from dracak.scenario.paths import locate
+from dracak.scenario.places import combatants_by_place, foes_by_place
 from dracak.scenario.policy import POLICY_NAMES, Policy
 from dracak.scenario.words import STATS
 
@@ -122,30 +123,11 @@ def toughened(scenario: Scenario, factor: float) -> Changes:
     return changes
 
 
-def foes_by_place(scenario: Scenario) -> dict[str, Foe]:
-    places = ["foes", *(f"campaign.encounters.{number}.foes" for number in range(len(scenario.scenes) - 1))]
-    scenes = zip(places, scenario.scenes, strict=True)
-    return {f"{place}.{number}": foe for place, scene in scenes for number, foe in enumerate(scene.foes)}
-
-
-def heroes_by_place(scenario: Scenario) -> dict[str, Hero]:
-    return {f"heroes.{number}": hero for number, hero in enumerate(scenario.heroes)}
-
-
-def combatants_by_place(scenario: Scenario) -> dict[str, Combatant]:
-    return {**heroes_by_place(scenario), **foes_by_place(scenario)}
-
-
-def capacity(combatant: Combatant) -> int:
-    """The harm that takes one member out."""
-    return combatant.capacity
-
-
 def on_the_other_track(scenario: Scenario) -> Changes | None:
     """Wound boxes as a pool of the same points, and a pool as boxes that hold as many; None if none could."""
     changes: Changes = {}
     for place, combatant in combatants_by_place(scenario).items():
-        points = capacity(combatant)
+        points = combatant.capacity
         if combatant.wounds:
             changes[f"{place}.endurance"] = points
         elif points // 3 < limits.WOUND_BOXES:

@@ -11,9 +11,9 @@ from dracak.scenario.fights import numbered
 from dracak.scenario.includes import resolve_includes
 from dracak.scenario.loading import Source, load
 from dracak.scenario.model import Scenario
+from dracak.scenario.places import foes_by_place
 from dracak.scenario.presets import preset_names
 from dracak.scenario.words import fold
-from dracak.studies.edits import foes_by_place
 from dracak.studies.grids import described
 from dracak.studies.study import Statement, stated
 

@@ -11,18 +11,10 @@ from dracak.scenario.fights import fights_of, named_scenes
 from dracak.scenario.loading import Source, load_under
 from dracak.scenario.model import Scenario
 from dracak.scenario.paths import SIDES
+from dracak.scenario.places import foes_by_place, heroes_by_place
 from dracak.scenario.policy import LISTED_POLICIES
 from dracak.studies.differences import differences
-from dracak.studies.edits import (
-    Changes,
-    all_raised,
-    foes_by_place,
-    heroes_by_place,
-    main_stat,
-    most_toughening,
-    toughened,
-    under_policies,
-)
+from dracak.studies.edits import Changes, all_raised, main_stat, most_toughening, toughened, under_policies
 from dracak.studies.effects import side_effects
 from dracak.studies.figure import Figure
 from dracak.studies.grids import Grid, axes_of, described, points_of, sets_a_policy, shown

@@ -7,12 +7,12 @@ from dracak import limits
 from dracak.scenario.fights import first_fight_of
 from dracak.scenario.loading import Source, load
 from dracak.scenario.model import Scenario
+from dracak.scenario.places import foes_by_place
 from dracak.scenario.words import STATS
 from dracak.studies.edits import (
     Changes,
     advantage_dice,
     all_raised,
-    foes_by_place,
     hero_number,
     most_toughening,
     raised,

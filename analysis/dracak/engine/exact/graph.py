@@ -158,8 +158,7 @@ class Graph:
         """The states that turns with these outcomes lead to, in a cast with abilities."""
         states, batch, meeting = self.meeting(turns)
         batch.notes = [] if with_notes else None
-        if self.cast.scene.objective:
-            states[self.cast.shared_row] += self.tables.changes.shared.take(outcomes)
+        self.tables.land_progress(states, outcomes)
         struck = self.tables.land_with_abilities(batch, meeting, outcomes)
         return self._form.after_the_exchange(states, batch), batch, struck
 
@@ -181,8 +180,7 @@ class Graph:
         hero_after, foe_after, outcomes = (each[lanes] for each in results)
         states, each = self._states.all[:, turns.state[lanes]], np.arange(len(outcomes))
         states[turns.hero[lanes], each], states[turns.foe[lanes], each] = hero_after, foe_after
-        if self.cast.scene.objective:
-            states[self.cast.shared_row] += self.tables.changes.shared.take(outcomes)
+        self.tables.land_progress(states, outcomes)
         return self._form.after_the_exchange(states, self._form.batch(states))
 
     def _castings(self, first: int, stop: int) -> Ints:

@@ -47,6 +47,7 @@ class States:
     def __init__(self, rounds: Rounds, cast: EncodedCast, keep_harm: bool) -> None:
         self._rounds, self._cast, self._keep_harm = rounds, cast, keep_harm
         self.height = cast.rows + len(cast.heroes) * cast.keeps_targets + 1
+        self._lasting = lasting_counters(cast) if keep_harm else []
         self._reads_the_round = bool(cast.powers or cast.scene.objective)
 
     def clock(self, states: Ints) -> Clock:
@@ -131,8 +132,7 @@ class States:
             words[cast.first_counter_row :] *= ~np.tile(
                 is_past, ((cast.rows - cast.first_counter_row) // len(is_past), 1)
             )
-            lasting = lasting_counters(cast) if self._keep_harm else []
-            kept = [(counter, Who(row), batch.counter(counter, Who(row))) for row, counter in lasting]
+            kept = [(counter, Who(row), batch.counter(counter, Who(row))) for row, counter in self._lasting]
         if not self._keep_harm:
             heroes[:, over] = ROUTED * hero_is_out(batch)[over]
         words[len(heroes) :, over] = 0

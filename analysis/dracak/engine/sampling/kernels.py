@@ -72,8 +72,7 @@ class DirectKernel:
             self._catch_up()
         outcomes = self._alias.draw(self._pairing_handles.all.take(pairings), stream)
         cards.add(self._tallies.packing, self._tallies.packed, outcomes, meeting.lanes, 1)
-        if cast.scene.objective:
-            batch.words[cast.shared_row, meeting.lanes] += tables.changes.shared.take(outcomes)
+        tables.land_progress(batch.words, outcomes, meeting.lanes)
         values = hits = None
         if tables.roll_hits_apart:
             # Outcomes are events here, so they index the events' tables.

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dracak import limits
-from dracak.arrays import Array, Floats, Growing, Ints, offsets, runs
+from dracak.arrays import Array, Floats, Growing, Ints, Lanes, offsets, runs
 from dracak.engine.encoding.batch import Batch, Meeting
 from dracak.engine.encoding.cast import EncodedCast
 from dracak.engine.encoding.keys import Index, distinct, key_of
@@ -25,6 +25,7 @@ from dracak.rules.abilities.offers import Foreseen
 from dracak.rules.abilities.strikes import Gist, favourite_ally, gist_of
 from dracak.rules.cast import Cast
 from dracak.rules.events import TALLIES, Event
+from dracak.rules.fights import EVERY
 from dracak.rules.harm import strength
 from dracak.rules.rounds import Rounds
 from dracak.rules.state import Cue
@@ -119,6 +120,11 @@ class Tables:
     def strengths(self, outcomes: Array) -> tuple[Ints, Ints]:
         """Of the hit dealt and of the hit taken, in a cast without abilities."""
         return self.tallies.all[DEALT, outcomes], self.tallies.all[TAKEN, outcomes]
+
+    def land_progress(self, words: Array, outcomes: Ints, lanes: Lanes = EVERY) -> None:
+        """The steps of both sides towards an objective."""
+        if self.cast.scene.objective:
+            words[self.cast.shared_row, lanes] += self.changes.shared.take(outcomes)
 
     def land_with_abilities(
         self, batch: Batch, meeting: Meeting, outcomes: Ints, rolls: Sequence[Array] | None = None

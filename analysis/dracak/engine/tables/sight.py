@@ -12,7 +12,7 @@ from dracak.engine.encoding.landing import moments
 from dracak.engine.encoding.words import FOE_STEP, GONE, HALF_STEPS, WAITING
 from dracak.rules import morale
 from dracak.rules.abilities.offers import Foreseen, Outlook, foresee, outlook, standing_bonus
-from dracak.rules.fights import Who
+from dracak.rules.fights import Who, fallen
 from dracak.rules.situation import Actor, Opponent, Referee, Situation
 from dracak.rules.state import Cue
 from dracak.rules.tactics import Player, Seen, SeenFoe, SeenHero
@@ -48,10 +48,7 @@ class Sight:
     def surroundings(self, batch: Batch, meeting: Meeting, foreseen: Sequence[Foreseen]) -> list[Array | int]:
         """Whatever a hero sees besides themselves and their target."""
         cast, lanes = self.cast, meeting.lanes
-        parts: list[Array | int] = [
-            np.add.reduce(~batch.standing[rows] & ~batch.is_waiting(Who(rows)), dtype=np.int16)[lanes]
-            for rows in self._counted
-        ]
+        parts: list[Array | int] = [np.add.reduce(fallen(batch, rows), dtype=np.int16)[lanes] for rows in self._counted]
         if self._sees_progress:
             parts.append(batch.words[cast.shared_row, lanes])
         if self._sees_round:

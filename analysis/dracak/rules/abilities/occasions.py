@@ -7,7 +7,7 @@ import numpy as np
 
 from dracak.arrays import Array, Bools, Ints
 from dracak.rules.abilities.powers import Power
-from dracak.rules.fights import NOBODY, Fights, Who
+from dracak.rules.fights import NOBODY, Fights, Who, fallen
 from dracak.scenario.triggers import Condition, State
 from dracak.scenario.words import POSITIONS
 
@@ -153,7 +153,7 @@ def holds(condition: Condition, found: Occasion, fights: Fights) -> Bools:
     if condition.enemies:
         result &= fights.standing[cast.other_side(found.side)][:, found.fight].sum(axis=0) >= condition.enemies
     if condition.allies_out:
-        gone = ~fights.standing[found.side] & ~fights.is_waiting(Who(found.side))
+        gone = fallen(fights, found.side)
         itself = gone[found.owner - found.side.start, found.fight]
         result &= gone[:, found.fight].sum(axis=0) - itself >= condition.allies_out
     if condition.opponent:

@@ -12,19 +12,9 @@ from dracak import limits
 from dracak.rules.cast import Cast
 from dracak.scenario.fights import title_of
 from dracak.scenario.model import Scenario
+from dracak.scenario.places import combatants_by_place, foes_by_place, heroes_by_place
 from dracak.scenario.policy import LISTED_POLICIES
-from dracak.studies.edits import (
-    OWN,
-    Changes,
-    all_raised,
-    capacity,
-    combatants_by_place,
-    foes_by_place,
-    heroes_by_place,
-    policy_name,
-    toughened,
-    under_policies,
-)
+from dracak.studies.edits import OWN, Changes, all_raised, policy_name, toughened, under_policies
 from dracak.studies.figure import Figure, highest
 from dracak.studies.findings.records import Claim, Measure, at_least, at_most
 from dracak.studies.gear import ONE_BLOW, Clash, clash
@@ -99,7 +89,7 @@ def _position_route(runner: Runner, fight: Scenario) -> Measure | None:
 def _firmer_foes(fight: Scenario, _measure: Measure) -> Iterator[Changes]:
     foes = foes_by_place(fight)
     yield from (all_raised(foes, "footing", amount) for amount in (1, 2, 4))
-    yield {f"{place}.finish_after": max(foe.finish_after, capacity(foe) - 1) for place, foe in foes.items()}
+    yield {f"{place}.finish_after": max(foe.finish_after, foe.capacity - 1) for place, foe in foes.items()}
     firm = {place: foe for place, foe in foes.items() if "disadvantage" not in (foe.position, foe.best_position)}
     yield {f"{place}.worst_position": "even" for place, foe in firm.items() if foe.worst_position == "disadvantage"}
 
@@ -169,9 +159,9 @@ def _earlier_endings(fight: Scenario, _measure: Measure) -> Iterator[Changes]:
     foes = foes_by_place(fight)
     yield all_raised(heroes_by_place(fight), "toughness", 1)
     yield {
-        f"{place}.morale": {"harm": ceil(capacity(foe) / 2), "reaction": "yields"}
+        f"{place}.morale": {"harm": ceil(foe.capacity / 2), "reaction": "yields"}
         for place, foe in foes.items()
-        if not foe.morale and capacity(foe) > 1
+        if not foe.morale and foe.capacity > 1
     }
     yield all_raised(foes, "weapon", -1)
 

@@ -5,18 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from dracak.scenario.model import Scenario
+from dracak.scenario.places import heroes_by_place
 from dracak.scenario.policy import LISTED_POLICIES
 from dracak.studies.balance import against_each, scores, spread
-from dracak.studies.edits import (
-    Changes,
-    all_raised,
-    gm_profile,
-    heroes_by_place,
-    main_stat,
-    policy_name,
-    raised,
-    under_policies,
-)
+from dracak.studies.edits import Changes, all_raised, gm_profile, main_stat, policy_name, raised, under_policies
 from dracak.studies.effects import matters
 from dracak.studies.figure import Figure, highest, lowest
 from dracak.studies.findings.options import strengthened
