@@ -5,6 +5,7 @@ from itertools import product
 
 import dracak
 from dracak.engine.tables.menus import menu_for
+from dracak.engine.tables.trees import tree_for
 from peers import exact_icepool
 from timing import Goal, duration, timed, written
 
@@ -26,6 +27,7 @@ def solving(name: str, goal: float, repeats: int) -> Goal:
 
     def from_nothing() -> dracak.Result:
         menu_for.cache_clear()
+        tree_for.cache_clear()
         return dracak.solve(scenario)
 
     ours, result = timed(from_nothing, 5)

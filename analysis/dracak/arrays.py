@@ -39,6 +39,11 @@ def pieces(lengths: Array, most: int) -> list[slice]:
     return list(map(slice, cuts, cuts[1:]))
 
 
+def blend(share: Array | float, first: Array, second: Array) -> Floats:
+    """So much of the first, and the rest of the second."""
+    return np.add(share * first, (1 - share) * second)
+
+
 class Growing:
     """An array that is added to along its last axis, in amortised constant time."""
 

@@ -105,7 +105,7 @@ class Sample:
 
     def distribution(self, counters: tuple[str, ...]) -> tuple[Ints, Floats]:
         steps, tables = self.steps, self.tables
-        counts = np.concatenate([each.menu.counts for each in tables.pairings], axis=1)
+        counts = np.concatenate([each.menu.tree.counts for each in tables.pairings], axis=1)
         amounts = dict(zip(TALLIES, counts[:, steps.event], strict=True))
         amounts |= {"dealt": steps.dealt, "taken": steps.taken, "rounds": steps.opens_round}
         if tables.cast.powers:

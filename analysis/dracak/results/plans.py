@@ -50,11 +50,11 @@ def _rows(odds: Odds, group: Group, weights: Floats) -> pd.DataFrame:
     met = weights > 0
     turns = graph.turns.where(group.turns[met])
     state, foe = turns.state, turns.foe
-    possible = np.broadcast_to(group.event_chances() > 0, (len(met), len(group.menu.events)))[met]
+    possible = np.broadcast_to(group.event_chances() > 0, (len(met), len(group.menu.tree.events)))[met]
     leaders, which = distinct(column_keys(possible.T.astype(np.int64), row_salts(possible.shape[1])))
     names = cast.names
     picks = [
-        _picks([event for event, can in zip(group.menu.events, possible[at], strict=True) if can]) for at in leaders
+        _picks([event for event, can in zip(group.menu.tree.events, possible[at], strict=True) if can]) for at in leaders
     ]
 
     def harm(number: int, rows: Array | int) -> Any:
@@ -70,7 +70,7 @@ def _rows(odds: Odds, group: Group, weights: Floats) -> pd.DataFrame:
         "heavy": own.heavy,
         "threat": bool(now.hero.threat),
         "mag": now.hero.mag,
-        "bonus": now.bonus,
+        "bonus": group.menu.modifiers.bonus,
         "foe": np.array([*(combatant.name for combatant in cast.combatants), "danger"], object)[foe],
         "foe_position": POSITIONS[now.foe.position],
         "foe_harm": harm(kind, foe).points,

@@ -1,6 +1,7 @@
 """What studies ask of a solved fight besides its metrics, so that none of them works out a rule for itself."""
 
 from collections.abc import Iterator
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -57,7 +58,7 @@ class Turnout(NamedTuple):
 def first_exchange(scenario: Scenario) -> list[Turnout]:
     """Every way that the fight's first exchange can go."""
     census = _solved(solve(scenario.vary({"max_exchanges": 1}))).census
-    steps, events = census.steps, census.tables.events
+    steps = census.steps
     chances = census.per_fight(np.arange(len(steps.event)), np.ones(len(steps.event)), len(steps.event))[0]
     columns = (chances, steps.event, steps.dealt, steps.taken, steps.foe_after, steps.foe, steps.sequel)
 
@@ -66,7 +67,7 @@ def first_exchange(scenario: Scenario) -> list[Turnout]:
         return bool([word, *later][-1] & OUT)
 
     return [
-        Turnout(chance, events[event], dealt, taken, is_out(*foe))
+        Turnout(chance, census.tables.told(event), dealt, taken, is_out(*foe))
         for chance, event, dealt, taken, *foe in zip(*(column.tolist() for column in columns), strict=True)
     ]
 
@@ -88,10 +89,11 @@ def offers(scenario: Scenario) -> Offers:
     rows: dict[tuple[str, ...], None] = {}
     risky: dict[str, None] = {}
     for pairing in graph.tables.pairings:
-        legal = dict.fromkeys(event.story.intent for event in pairing.menu.events if event.story.intent)
+        events = list(compress(pairing.menu.tree.events, pairing.menu.chances))
+        legal = dict.fromkeys(event.story.intent for event in events if event.story.intent)
         if len(legal) > 1 and pairing.menu.situation.cue in HEROS_TURN:
             intents |= legal
-        for event in pairing.menu.events:
+        for event in events:
             rows |= dict.fromkeys(_rows_offered(event.story))
             risky |= dict.fromkeys(_risks_taken(event))
     return Offers(list(intents), list(rows), list(risky))

@@ -116,7 +116,7 @@ def replay_of(run: Run, fight: int) -> Replay:
     exchanges, round_number = [], 0
     for step in map(Steps._make, zip(*(part.tolist() for part in steps), strict=True)):
         hero, foe = int(step.hero), int(step.foe)
-        event, round_number = tables.events[step.event], round_number + int(step.opens_round)
+        event, round_number = tables.told(int(step.event)), round_number + int(step.opens_round)
         story, natural = event.story, None
         if story.band:
             rules = cast.rules[hero]

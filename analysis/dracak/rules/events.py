@@ -17,8 +17,15 @@ class Beat(NamedTuple):
     offered: tuple[str, ...] = ()
 
 
+class Roll(NamedTuple):
+    """`added` is what comes of the exchange itself: MAG spent, and abilities."""
+
+    stat: str
+    added: int
+
+
 class Story(NamedTuple):
-    """How an exchange went."""
+    """How an exchange went. In a tree, `modifier` is only what its Roll has `added`."""
 
     intent: str | None = None
     move: str | None = None
@@ -27,6 +34,10 @@ class Story(NamedTuple):
     modifier: int = 0
     band: str | None = None
     beats: tuple[Beat, ...] = ()
+
+    @property
+    def roll(self) -> Roll | None:
+        return Roll(self.stat, self.modifier) if self.stat else None
 
 
 class Complication(NamedTuple):
@@ -67,9 +78,12 @@ class Chooser(Enum):
 
 
 class Fork(NamedTuple):
+    """A roll has a branch for each band, and no weights, since those depend on who rolls."""
+
     chooser: Chooser
     weights: tuple[float, ...]
     branches: tuple["Fork | Event", ...]
+    roll: Roll | None = None
 
 
 Node = Fork | Event

@@ -9,7 +9,7 @@ from dracak.errors import InputError
 from dracak.rules.consequences import Draft, conclude
 from dracak.rules.events import Beat, Chooser, Complication, Event, Fork, Node, Story
 from dracak.rules.intents import can_give_ground, legal_intents, move_for, out_of_reach
-from dracak.rules.rolls import band_chances
+from dracak.rules.rolls import bands_of
 from dracak.rules.situation import Offer, Situation, fits
 from dracak.rules.state import Cue
 from dracak.scenario.gm import IDLE_KINDS
@@ -137,20 +137,18 @@ class _Exchange:
         if "miss" not in rows:
             return self.may_use("result", draft, lambda then: self.apply(then, rows["always"], self.end))
         if stat != "MAG" or not self.now.actor.has_pool:
-            return self.roll(draft, stat, getattr(self.now.actor.stats, stat))
+            return self.roll(draft, stat)
         wanted, held = self.now.tactics.spend, self.now.hero.mag - draft.reserved_mag
         return self.hero_picks(
             range(held + 1),
             None if wanted is None else [min(wanted, held)],
-            lambda spent: self.roll(_told(draft, spent=spent), stat, spent),
+            lambda spent: self.roll(_told(draft, spent=spent), stat),
         )
 
-    def roll(self, draft: Draft, stat: str, base: int) -> Node:
-        trauma = self.rules.trauma * self.now.traumas if stat == self.now.actor.attack_stat else 0
-
+    def roll(self, draft: Draft, stat: str) -> Node:
         def with_bonuses(ready: Draft) -> Node:
-            bonus = self.now.bonus + sum(self.added_to_the_roll(offer, ready.story) for offer in self.now.offers)
-            return self.roll_dice(_told(ready, stat=stat, modifier=base - trauma + bonus))
+            bonus = sum(self.added_to_the_roll(offer, ready.story) for offer in self.now.offers)
+            return self.roll_dice(_told(ready, stat=stat, modifier=ready.story.spent + bonus))
 
         return self.may_use("roll", draft, with_bonuses)
 
@@ -170,8 +168,8 @@ class _Exchange:
             row = rows[rolled.story.band or ""]
             return self.apply(rolled, rows.get("always"), lambda then: self.apply(then, row, self.end))
 
-        chances = band_chances(self.rules, draft.story.modifier)
-        return _fork(Chooser.CHANCE, chances, lambda band: self.may_use("result", _told(draft, band=band), stands))
+        results = (self.may_use("result", _told(draft, band=band), stands) for band in bands_of(self.rules))
+        return Fork(Chooser.CHANCE, (), tuple(results), draft.story.roll)
 
     def apply(self, draft: Draft, effect: Effect | None, then: Then, avoidable: bool = False) -> Node:
         """An effect, the decisions that it calls for, and `then` the rest of the exchange."""

@@ -1,6 +1,33 @@
 """From dice and a modifier to strong hit, weak hit or miss."""
 
+from typing import NamedTuple, Self
+
+from dracak.rules.events import Roll
+from dracak.scenario.combatants import Hero
 from dracak.scenario.house_rules import Band, Rules
+from dracak.scenario.words import STATS
+
+
+class Modifiers(NamedTuple):
+    """What a hero brings to a roll with each stat, and a `bonus` to any."""
+
+    stats: tuple[int, ...]
+    bonus: int
+
+    @classmethod
+    def of(cls, hero: Hero, rules: Rules, traumas: int, bonus: int) -> Self:
+        stats = {stat: getattr(hero.stats, stat) for stat in STATS}
+        if hero.mag is not None:  # A pool adds only what is spent of it.
+            stats["MAG"] = 0
+        stats[hero.attack_stat] -= rules.trauma * traumas
+        return cls(tuple(stats.values()), bonus)
+
+    def on(self, roll: Roll) -> int:
+        return self.stats[STATS.index(roll.stat)] + self.bonus + roll.added
+
+
+def bands_of(rules: Rules) -> tuple[str, ...]:
+    return "strong", "weak", "miss", *rules.bands
 
 
 def band_of(rules: Rules, roll: int, modifier: int) -> str:

@@ -1,4 +1,4 @@
-"""All that one exchange depends on. Weapons and harm tracks are not part of it, so it is small and hashable."""
+"""All that one exchange depends on. Stats, weapons and harm tracks are not part of it, so there are few."""
 
 import json
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from dracak.rules import morale
 from dracak.rules.events import Story
 from dracak.rules.state import Cue, Posture
 from dracak.rules.tactics import Tactics
-from dracak.scenario.combatants import Foe, Hero, Stats
+from dracak.scenario.combatants import Foe, Hero
 from dracak.scenario.encounters import Objective
 from dracak.scenario.gm import GM
 from dracak.scenario.house_rules import Rules, in_force
@@ -46,7 +46,6 @@ def _referee(rules: str, variant: str, gm: str, objective: str, forbidden: froze
 class Actor(NamedTuple):
     """What an exchange reads of a hero."""
 
-    stats: Stats
     attack_stat: str
     at_range: bool
     ranged_intents: tuple[str, ...]
@@ -58,7 +57,6 @@ class Actor(NamedTuple):
     @classmethod
     def of(cls, hero: Hero) -> Self:
         return cls(
-            hero.stats,
             hero.attack_stat,
             hero.at_range,
             hero.ranged_intents,
@@ -105,11 +103,9 @@ class Situation(NamedTuple):
     hero: Posture
     foe: Posture
     tactics: Tactics
-    traumas: int = 0
     stance: str = "fights"
     can_be_finished: bool = True
     offers: tuple[Offer, ...] = ()
-    bonus: int = 0
     is_pinned: bool = False
 
     def action(self, intent: str | None) -> Trigger | None:

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array, diags_array, eye_array
 from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import splu
 
-from dracak.arrays import Array, Floats
+from dracak.arrays import Array, Floats, blend
 from dracak.engine.exact.odds import Group, Odds
 from dracak.engine.tables.exchanges import TAKEN, too_large
 from dracak.errors import TooLargeError
@@ -136,16 +136,19 @@ class _Game:
         changed = False
         for group in self.odds.groups:
             nodes = self._event_values(group, goals)
-            for number, layer in enumerate(group.menu.layers):
-                branches = nodes[:, layer.branches]
-                if layer.chooser == Chooser.CHANCE:
-                    nodes[:, layer.nodes] = np.einsum("gfbt,fb->gft", branches, layer.weights)
+            for layer, weights, picks in group.layers:
+                branches, skill = nodes[:, layer.branches], group.skill[layer.chooser]
+                by_weight = np.einsum("gfbt,fb->gft", branches, weights) if skill < 1 else branches
+                if not skill:
+                    nodes[:, layer.nodes] = by_weight
                     continue
-                picks, sign = group.picks[number], self.sign[layer.chooser]
+                sign = self.sign[layer.chooser]
                 if layer.chooser in movers:
                     changed |= _switch(picks, branches, sign, tolerances)
-                replies = sign < 0 and not among_best
-                nodes[:, layer.nodes] = branches.min(axis=2) if replies else _picked(branches, picks)
+                picked = branches.min(axis=2) if sign < 0 and not among_best else _picked(branches, picks)
+                nodes[:, layer.nodes] = picked if skill == 1 else blend(skill, picked, by_weight)
+            if not group.menu.tree.is_open:
+                nodes[:, -1] = group.menu.chances @ nodes[:, : len(group.menu.chances)]
             turn_values[:, group.turns] = nodes[:, -1]
         for chooser, turns, picks in self.castings:
             if chooser in movers:
@@ -155,7 +158,7 @@ class _Game:
     def _event_values(self, group: Group, goals: list[tuple[Aim, Floats]]) -> Floats:
         graph, transitions = self.odds.graph, self.odds.successor_places(group).T
         successors, leads_to = graph.successors.all[transitions], group.leads_to()
-        nodes = np.empty((len(goals), group.menu.nodes, len(group.turns)))
+        nodes = np.empty((len(goals), group.menu.tree.nodes, len(group.turns)))
         for into, (aim, values) in zip(nodes, goals, strict=True):
             onward = aim.discount * values[successors]
             if graph.cast.powers and aim.costs[TAKEN]:

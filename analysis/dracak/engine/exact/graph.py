@@ -1,8 +1,8 @@
 """Every state that a fight can reach, and where each exchange can lead.
 
 A state has one *turn* for each way that its exchange can be cast: several where a foe picks a hero, or a hero an
-ally. A turn has one *transition* for each *branch* of its pairing, a branch being all the outcomes that change the
-fight alike. A transition is one exchange and all the chores up to the next.
+ally. A turn has one *transition* for each *branch* of its pairing. A
+transition is one exchange and all the chores up to the next.
 """
 
 from collections.abc import Callable
@@ -18,8 +18,10 @@ from dracak.engine.encoding.cast import EncodedCast
 from dracak.engine.encoding.keys import Index, column_keys, distinct, key_of, row_salts, scramble
 from dracak.engine.encoding.landing import Struck, land
 from dracak.engine.exact.states import Clock, States
+from dracak.engine.tables.branches import Branches
 from dracak.engine.tables.exchanges import Tables, too_large
 from dracak.rules.endings import hero_is_out
+from dracak.rules.fights import EVERY
 from dracak.rules.state import Ending
 
 _PIECE = 1 << 17
@@ -63,10 +65,7 @@ class Graph:
         self.successors = Growing(np.int32)
         self.harm_done = Growing(np.int32, 2)
         """Dealt and taken in each transition, in a cast with abilities. Without them, the tables have it."""
-        self.branch_of = Growing(np.int64)
-        """For each outcome, its branch, counted within its pairing."""
-        self._branch_outcome, self._first_branch = Growing(np.int64), Growing(np.int64)
-        self._first_branch.add(np.zeros(2))
+        self.branches = Branches(self.tables)
 
     def __len__(self) -> int:
         return len(self._states)
@@ -100,9 +99,6 @@ class Graph:
         """In order of state."""
         return Turns(*self._turns.all)
 
-    def branch_counts(self, pairings: Array) -> Ints:
-        return self._first_branch.all[pairings + 1] - self._first_branch.all[pairings]
-
     def explore(self, starts: Ints, depth: int | None = None) -> Ints:
         """Adds fights with these words and all that follows within `depth` exchanges; returns their states."""
         states = self._intern(lambda lanes: self._form.opened(starts[:, lanes]), starts.shape[1])
@@ -128,25 +124,32 @@ class Graph:
         else:
             batch, lanes = self._form.batch(self._states.all[:, first:stop]), state - first
         pairings = self.tables.pairings_for(batch, Meeting(lanes, hero, foe, cue, way, hero_words, foe_words))
-        self._add_branches()
-        counts = self.branch_counts(pairings)
+        self.branches.catch_up()
+        counts = self.branches.counts(pairings)
         if len(self.successors) + counts.sum() > self._budget.transitions:
             raise too_large(self.cast, f"it has more than {self._budget.transitions:,} transitions")
         turns = Turns(state, hero, foe, way, pairings)
         self._turns.add(np.array(turns))
 
         for piece in pieces(counts, min(_PIECE, _WORDS_AT_ONCE // self._form.height) if self.cast.powers else _PIECE):
-            turn, branch = runs(self._first_branch.all[pairings[piece]], counts[piece])
-            outcomes = self._branch_outcome.all.take(branch)
-            if self.cast.powers:
-                self._add_transitions(turns.where(turn + piece.start), outcomes)
-            else:
-                self._add_transitions_of_pairs(turns.where(piece), turn, outcomes)
+            self._add_transitions(turns.where(piece), counts[piece])
 
-    def _add_transitions(self, turns: Turns, outcomes: Ints) -> None:
-        states, batch, _ = self.play_out(turns, outcomes)
-        self.harm_done.add(batch.harm_done)
-        self.successors.add(self._intern(lambda lanes: states[:, lanes], len(outcomes)))
+    def _add_transitions(self, turns: Turns, counts: Ints) -> None:
+        turn, branch = runs(self.branches.first.all[turns.pairing], counts)
+        is_possible = self.branches.is_possible.all.take(branch)
+        possible = EVERY if is_possible.all() else is_possible.nonzero()[0]
+        # What cannot happen leads nowhere new.
+        successors = turns.state.take(turn)
+        turn, outcomes = turn[possible], self.branches.outcome.all.take(branch[possible])
+        if self.cast.powers:
+            states, batch, _ = self.play_out(turns.where(turn), outcomes)
+            successors[possible] = self._intern(lambda lanes: states[:, lanes], len(outcomes))
+            harm_done = np.zeros((2, len(successors)), np.int32)
+            harm_done[:, possible] = batch.harm_done
+            self.harm_done.add(harm_done)
+        else:
+            successors[possible] = self._successors_of_pairs(turns, turn, outcomes)
+        self.successors.add(successors)
 
     def meeting(self, turns: Turns) -> tuple[Ints, Batch, Meeting]:
         """A copy of each turn's state, as it is held and as a batch, and the exchange that is due in it."""
@@ -162,7 +165,7 @@ class Graph:
         struck = self.tables.land_with_abilities(batch, meeting, outcomes)
         return self._form.after_the_exchange(states, batch), batch, struck
 
-    def _add_transitions_of_pairs(self, turns: Turns, turn: Ints, outcomes: Ints) -> None:
+    def _successors_of_pairs(self, turns: Turns, turn: Ints, outcomes: Ints) -> Ints:
         """Where an exchange changes only its pair, far fewer results differ than there are branches."""
         changes = self.tables.changes
         pair = np.array([self.words[turns.hero, turns.state], self.words[turns.foe, turns.state]])
@@ -174,7 +177,7 @@ class Graph:
         progress = [changes.shared[outcomes]] if self.cast.scene.objective else []
         leaders, same_as = distinct(key_of(the_rest.take(turn), *after, *progress))
         results = partial(self._after, turns.where(turn[leaders]), [each[leaders] for each in (*after, outcomes)])
-        self.successors.add(self._intern(results, len(leaders)).take(same_as))
+        return self._intern(results, len(leaders)).take(same_as)
 
     def _after(self, turns: Turns, results: list[Ints], lanes: Lanes) -> Ints:
         hero_after, foe_after, outcomes = (each[lanes] for each in results)
@@ -205,22 +208,6 @@ class Graph:
             return parts[-1]
         turns = np.concatenate(parts, axis=1)
         return turns[:, np.argsort(turns[0], kind="stable")]
-
-    def _add_branches(self) -> None:
-        tables, first = self.tables, len(self.branch_of)
-        if first == len(tables.event):
-            return
-        bounds = tables.first_outcome.all[len(self._first_branch) - 1 :] - first
-        pairing = np.repeat(np.arange(len(bounds) - 1), bounds[1:] - bounds[:-1])
-        foe, hero, shared = tables.changes
-        effects = [pairing, foe[first:], *hero[2 * first :].reshape(-1, 2).T, shared[first:]]
-        if self.cast.powers:
-            effects += list(tables.for_abilities.all[:, first:])
-        leaders, branch = distinct(column_keys(np.array(effects), row_salts(len(effects))))
-        branch_bounds = np.searchsorted(leaders, bounds)
-        self.branch_of.add(branch - branch_bounds[pairing])
-        self._first_branch.add(branch_bounds[1:] + len(self._branch_outcome))
-        self._branch_outcome.add(leaders + first)
 
     def _intern(self, states_at: Callable[[Lanes], Ints], count: int) -> Ints:
         """The numbers of so many states, of which the new ones are added."""

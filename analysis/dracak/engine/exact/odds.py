@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from dracak.arrays import Array, Bools, Floats, Ints, offsets
+from dracak.arrays import Array, Bools, Floats, Ints, blend, offsets
 from dracak.engine.exact.graph import Graph
 from dracak.engine.tables.exchanges import DEALT, TAKEN
 from dracak.engine.tables.menus import Menu
+from dracak.engine.tables.trees import Layer
 from dracak.rules.events import TALLIES, Chooser
 
 if TYPE_CHECKING:
@@ -28,38 +29,41 @@ class Group:
         self.outcomes = slice(*tables.first_outcome.all[pairing : pairing + 2].tolist())
         self.event: Ints = tables.event.all[self.outcomes] - tables.first_event.all[pairing]
         self.share: Floats = tables.share.all[self.outcomes]
-        self.branch: Ints = graph.branch_of.all[self.outcomes]
+        self.branch: Ints = graph.branches.of_outcome.all[self.outcomes]
         self.branches = np.arange(self.branch.max() + 1)
-        self.picks: list[Array] = [
-            np.zeros((len(layer.nodes) * (layer.chooser != Chooser.CHANCE), len(turns)), np.uint8)
-            for layer in (self.menu.layers if self.menu.is_open else ())
-        ]
+        self.skill = {Chooser.CHANCE: 0.0, Chooser.HEROES: 1.0, Chooser.GM: 1.0}
+        """For each chooser, the chance that a fork goes by their pick and not by its weights."""
+        self.layers: list[tuple[Layer, Floats, Array]] = []
+        """Each with its weights, and what is picked at each of its forks in each turn. None if the tree is closed."""
+        if self.menu.tree.is_open:
+            for layer, weights in zip(self.menu.tree.layers, self.menu.layer_weights, strict=True):
+                forks = len(layer.nodes) * (layer.chooser != Chooser.CHANCE)
+                self.layers.append((layer, weights, np.zeros((forks, len(turns)), np.uint8)))
 
     def leads_to(self) -> Floats:
         """The chance of each branch (columns), given each event (rows)."""
-        shape = (len(self.menu.events), len(self.branches))
+        shape = (len(self.menu.chances), len(self.branches))
         return np.bincount(self.event * shape[1] + self.branch, self.share, shape[0] * shape[1]).reshape(shape)  # type: ignore[return-value]
 
     @cached_property
     def tallies(self) -> Floats:
         """The mean of each tally (columns), given each event (rows)."""
         weighted = self._graph.tables.tallies.all[:, self.outcomes] * self.share
-        return np.add.reduceat(weighted.T, np.searchsorted(self.event, np.arange(len(self.menu.events))))
+        return np.add.reduceat(weighted.T, np.searchsorted(self.event, np.arange(len(self.menu.chances))))
 
     def event_chances(self) -> Floats:
         """Turns by events; a single row if it is the same for every turn."""
-        if not self.menu.is_open:
+        if not self.menu.tree.is_open:
             return self.menu.chances[None]
-        reach = np.zeros((self.menu.nodes, len(self.turns)))
+        reach = np.zeros((self.menu.tree.nodes, len(self.turns)))
         reach[-1] = 1
-        for layer, picks in zip(self.menu.layers[::-1], self.picks[::-1], strict=True):
-            real = layer.weights > 0
-            if layer.chooser == Chooser.CHANCE:
-                onward = layer.weights[:, :, None]
-            else:
-                onward = picks[:, None] == np.arange(real.shape[1])[:, None]
-            reach[layer.branches[real]] = (reach[layer.nodes][:, None] * onward)[real]
-        return reach[: len(self.menu.events)].T
+        for layer, weights, picks in reversed(self.layers):
+            onward = weights[:, :, None]
+            if skill := self.skill[layer.chooser]:
+                is_picked = picks[:, None] == np.arange(weights.shape[1])[:, None]
+                onward = is_picked if skill == 1 else blend(skill, is_picked, onward)
+            reach[layer.branches[layer.is_real]] = (reach[layer.nodes][:, None] * onward)[layer.is_real]
+        return reach[: len(self.menu.chances)].T
 
 
 class Edges(NamedTuple):
@@ -81,7 +85,7 @@ class Odds:
         turns_in_state = np.bincount(self.state, minlength=len(graph))
         self.first_turn = offsets(turns_in_state)
         self.turn_chance: Floats = 1 / turns_in_state[self.state]
-        self.first_successor = offsets(graph.branch_counts(pairings))
+        self.first_successor = offsets(graph.branches.counts(pairings))
         in_order = np.argsort(pairings, kind="stable")
         bounds = offsets(np.bincount(pairings)).tolist()
         outcomes = np.diff(graph.tables.first_outcome.all).tolist()

@@ -20,6 +20,7 @@ from dracak.engine.encoding.words import SIGHT_SHIFT
 from dracak.engine.tables.menus import Menu, menu_for
 from dracak.engine.tables.sequels import Sequels
 from dracak.engine.tables.sight import Sight
+from dracak.engine.tables.trees import Tree
 from dracak.errors import InputError, TooLargeError
 from dracak.rules.abilities.offers import Foreseen
 from dracak.rules.abilities.strikes import Gist, favourite_ally, gist_of
@@ -104,7 +105,7 @@ class Tables:
         self.share = Growing(np.float64)
         """The chance of an outcome, given its event."""
         self.chance = Growing(np.float64)
-        """The chance of an outcome, given its pairing; meaningless where choices are open."""
+        """The chance of an outcome, given its pairing, if all that is open is picked by its weight."""
         self.tallies = Growing(np.int32, len(TALLIES))
         self._changes = [Growing(np.int64) for _ in Changes._fields]
         self.changes = Changes(*(np.empty(0, np.int64) for _ in Changes._fields))
@@ -112,10 +113,16 @@ class Tables:
         self.for_abilities = Growing(np.int32, 3)
         """For each outcome in a cast with abilities: the number of its gist, and what the two weapons show."""
         self._gist_numbers: dict[tuple[int, ...], int] = {}
+        self._gists_of_tree: dict[tuple[Tree, int], Ints] = {}
         self._gists = Growing(np.int16, len(Gist._fields) - 1 + len(cast.powers))
 
     def pairing(self, number: int) -> Pairing:
         return self.pairings[number - 1]
+
+    def told(self, event: int) -> Event:
+        """With the whole modifier of its roll, which those in `events` lack."""
+        number = int(np.searchsorted(self.first_event.all, event, side="right")) - 1
+        return self.pairing(number).menu.told(event - self.first_event.all[number])
 
     def strengths(self, outcomes: Array) -> tuple[Ints, Ints]:
         """Of the hit dealt and of the hit taken, in a cast without abilities."""
@@ -176,12 +183,12 @@ class Tables:
         known, events = len(self.pairings), len(self.events)
         numbers = []
         for place, lane, hero, foe, cue in zip(new.tolist(), lanes.tolist(), heroes, foes, cues, strict=True):
-            now, ahead, kind = self._sight.situation(batch, lane, hero, foe, Cue(cue), foreseen, place)
+            now, modifiers, ahead, kind = self._sight.situation(batch, lane, hero, foe, Cue(cue), foreseen, place)
             sides = hero, kind, ahead.hero_weapon, ahead.foe_weapon
-            numbers.append(self._numbers.setdefault((now, *sides), len(self.pairings) + 1))
+            numbers.append(self._numbers.setdefault((now, modifiers, *sides), len(self.pairings) + 1))
             if numbers[-1] > len(self.pairings):
-                self.pairings.append(Pairing(menu_for(now), *sides))
-                if (events := events + len(self.pairings[-1].menu.events)) > limits.EVENTS:
+                self.pairings.append(Pairing(menu_for(now, modifiers), *sides))
+                if (events := events + len(self.pairings[-1].menu.chances)) > limits.EVENTS:
                     self._refuse(limits.EVENTS, "ways for their exchanges to go")
         if len(self.pairings) > limits.SITUATIONS:
             self._refuse(limits.SITUATIONS)
@@ -191,14 +198,9 @@ class Tables:
 
     def _add_outcomes(self, pairings: list[Pairing]) -> None:
         cast, hits = self.cast, self.hits
-        sizes = [len(each.menu.events) for each in pairings]
-        events = [(each, event) for each in pairings for event in each.menu.events]
-        numbers = np.array(
-            [
-                [hits.number(each.hero, each.kind, event.dealt, each.hero_weapon) for each, event in events],
-                [hits.number(each.kind, each.hero, event.taken, each.foe_weapon) for each, event in events],
-            ]
-        )
+        trees = [each.menu.tree for each in pairings]
+        sizes = [len(tree.events) for tree in trees]
+        numbers = np.concatenate(list(map(self._hits_of, pairings))).T
         hardest = np.repeat(cast.hardest[[[each.kind, each.hero] for each in pairings]], sizes, axis=0).T
         self.event_hits.add(numbers)
         self.event_hardest.add(hardest)
@@ -212,7 +214,7 @@ class Tables:
         rolls = first[:, event] + divmod(pair, faces[-1, event])
         values = hits.value.all[rolls]
         if cast.powers:
-            gists = np.array([number for each in pairings for number in self._gists_of(each)])
+            gists = np.concatenate([self._gists_of(each.menu.tree, each.kind) for each in pairings])
             self.for_abilities.add(np.array([gists[event], *values]))
             values = np.zeros_like(values)
 
@@ -220,31 +222,42 @@ class Tables:
         self.first_outcome.add(offsets(pairs)[event_bounds] + len(self.event))
         self.first_event.add(event_bounds + len(self.events))
         self.event.add(event + len(self.events))
-        self.events += [event for _, event in events]
+        self.events += [event for tree in trees for event in tree.events]
         share = hits.chance.all[rolls].prod(axis=0)
         self.share.add(share)
         self.chance.add(share * np.concatenate([each.menu.chances for each in pairings])[event])
-        tallies = np.concatenate([each.menu.counts for each in pairings], axis=1, dtype=np.int32)[:, event]
+        tallies = np.concatenate([tree.counts for tree in trees], axis=1, dtype=np.int32)[:, event]
         tallies[DEALT], tallies[TAKEN] = values
         self.tallies.add(tallies)
         on_foe, on_hero = as_hit(values, hardest[:, event])
-        foe, hero, spared, shared = np.concatenate([each.menu.encoded(cast) for each in pairings], axis=1)[:, event]
+        foe, hero, spared, shared = np.concatenate([tree.encoded(cast) for tree in trees], axis=1)[:, event]
         changes = Changes(foe + on_foe, np.column_stack([hero + on_hero, spared + on_hero]).ravel(), shared)
         for store, more in zip(self._changes, changes, strict=True):
             store.add(more)
         self.changes = Changes(*(store.all for store in self._changes))
 
-    def _gists_of(self, pairing: Pairing) -> list[int]:
-        now = pairing.menu.situation
+    def _hits_of(self, pairing: Pairing) -> Ints:
+        """For each event (rows), the numbers in `hits` of the one dealt and the one taken."""
+        menu, hero, kind, hero_weapon, foe_weapon = pairing
+        different = [
+            (self.hits.number(hero, kind, dealt, hero_weapon), self.hits.number(kind, hero, taken, foe_weapon))
+            for dealt, taken in menu.tree.adjustments
+        ]
+        return np.array(different).take(menu.tree.adjustment_numbers, axis=0)
+
+    def _gists_of(self, tree: Tree, kind: int) -> Ints:
+        if (tree, kind) in self._gists_of_tree:
+            return self._gists_of_tree[tree, kind]
+        now = tree.situation
         ally, numbers = favourite_ally(self.cast, now.tactics), []
         of_story: dict[object, tuple[bool, ...]] = {}
-        for event in pairing.menu.events:
-            gist = gist_of(event, now, self.cast.powers, pairing.kind, ally, of_story)
+        for event in tree.events:
+            gist = gist_of(event, now, self.cast.powers, kind, ally, of_story)
             if gist not in self._gist_numbers:
                 self._gist_numbers[gist] = len(self._gists)
                 self._gists.add(np.array(gist)[:, None])
             numbers.append(self._gist_numbers[gist])
-        return numbers
+        return self._gists_of_tree.setdefault((tree, kind), np.array(numbers))
 
 
 def too_large(cast: Cast, why: str) -> TooLargeError:

@@ -13,6 +13,7 @@ from dracak.engine.encoding.words import FOE_STEP, GONE, HALF_STEPS, WAITING
 from dracak.rules import morale
 from dracak.rules.abilities.offers import Foreseen, Outlook, foresee, outlook, standing_bonus
 from dracak.rules.fights import Who, fallen
+from dracak.rules.rolls import Modifiers
 from dracak.rules.situation import Actor, Opponent, Referee, Situation
 from dracak.rules.state import Cue
 from dracak.rules.tactics import Player, Seen, SeenFoe, SeenHero
@@ -69,7 +70,7 @@ class Sight:
 
     def situation(
         self, batch: Batch, lane: int, hero: int, foe_row: int, cue: Cue, foreseen: Sequence[Foreseen], place: int
-    ) -> tuple[Situation, Outlook, int]:
+    ) -> tuple[Situation, Modifiers, Outlook, int]:
         """With the kind of the foe. `place` is where this exchange is in what was `foreseen`."""
         cast, column = self.cast, batch.words[:, lane].tolist()
         kind = cast.kind_of(column[foe_row])
@@ -106,11 +107,9 @@ class Sight:
             posture,
             foe_posture,
             tactics._replace(ally=tactics.ally if picks_an_ally else None, abilities=()),
-            traumas,
             stance,
             foe_harm >= foe.finish_after,
             ahead.offers,
-            ahead.bonus,
             ahead.is_pinned,
         )
-        return now, ahead, kind
+        return now, Modifiers.of(cast.heroes[hero], cast.rules[hero], traumas, ahead.bonus), ahead, kind
