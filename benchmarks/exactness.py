@@ -4,6 +4,7 @@ from copy import deepcopy
 from itertools import product
 
 import dracak
+from dracak.engine.exact import reuse
 from dracak.engine.tables.menus import menu_for
 from dracak.engine.tables.trees import tree_for
 from peers import exact_icepool
@@ -22,12 +23,18 @@ def _check_agreement(job: str, ours: dict[str, float], theirs: dict[str, float])
         raise SystemExit(f"{job}: {wrong} differ from icepool's")
 
 
+def _forget() -> None:
+    """What an earlier repeat has left behind."""
+    menu_for.cache_clear()
+    tree_for.cache_clear()
+    reuse.forget()
+
+
 def solving(name: str, goal: float, repeats: int) -> Goal:
     scenario = dracak.load(written(name))
 
     def from_nothing() -> dracak.Result:
-        menu_for.cache_clear()
-        tree_for.cache_clear()
+        _forget()
         return dracak.solve(scenario)
 
     ours, result = timed(from_nothing, 5)
@@ -43,7 +50,12 @@ def sweeping() -> Goal:
         variant["heroes"][0] |= {"stats": {"SIL": stat}, "endurance": own}
         variant["foes"][0] |= {"weapon": weapon, "endurance": other}
         variants.append(variant)
-    ours, study = timed(lambda: dracak.sweep(duel, GRID, workers=1), 2)
+
+    def from_nothing() -> dracak.Study:
+        _forget()
+        return dracak.sweep(duel, GRID, workers=1)
+
+    ours, study = timed(from_nothing, 2)
     theirs, answers = timed(lambda: [*map(exact_icepool.solve, variants)], 2)
     for row, answer in zip(study.to_dict("records"), answers, strict=True):
         _check_agreement("sweep", row, answer)

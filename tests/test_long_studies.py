@@ -10,6 +10,7 @@ from distributed import Client, LocalCluster
 import dracak
 from dracak.engine.sampling import workers
 from dracak.studies import runner
+from dracak.studies.trials import Variant
 from support import CASES, DUEL, run
 
 GRID = {"heroes.0.stats.SIL": "-2..3", "foes.0.weapon": "1..3", "foes.0.endurance": "4..9"}
@@ -72,9 +73,9 @@ def test_an_interrupted_study_resumes_with_the_seed_that_it_drew(cache_folder, m
 
     ran, run_trial = [], runner.run_trial
 
-    def counted(method, dice_of, scenario):
-        ran.extend([scenario] if dice_of is None else [])
-        return run_trial(method, dice_of, scenario)
+    def counted(method, variant):
+        ran.extend([variant] if variant == Variant.of(variant.scenario) else [])
+        return run_trial(method, variant)
 
     monkeypatch.setattr(runner, "run_trial", counted)
     resumed = dracak.sweep(DUEL, GRID, **options)

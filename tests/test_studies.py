@@ -5,6 +5,7 @@ import json
 import pytest
 
 import dracak
+from dracak.engine.exact import reuse
 from support import CASES, DUEL, assert_within_error, refusal
 
 
@@ -157,3 +158,18 @@ def test_gm_profiles_keep_a_house_rules_own_kind_of_trouble():
     harsh = dracak.robustness(dracak.load(DUEL, own)).set_index("setting").value["harsh"]
     assert harsh == pytest.approx(win(own | {"gm": "harsh", "gm.complications": weights}))
     assert "leaves out 'maimed'" in refusal(dracak.load, DUEL, own | {"gm": "harsh"})
+
+
+@pytest.mark.parametrize("name", ["duel", "shaman"])
+@pytest.mark.parametrize("stat", [-2, 3, 9])
+def test_a_graph_explored_for_other_stats_gives_the_very_same_result(name, stat):
+    fight = dracak.load(name, {"campaign": None, "policy": "tactician", "max_exchanges": 6})
+    changed = fight.vary({"heroes.0.stats": dict.fromkeys(("SIL", "OBR", "MAG"), stat)})
+    reuse.forget()
+    fresh = dracak.solve(changed)
+    reuse.forget()
+    before = dracak.solve(fight)
+    again = dracak.solve(changed)
+    assert again.metrics == fresh.metrics != before.metrics
+    assert again.hits.equals(fresh.hits)
+    assert dracak.solve(fight).metrics == before.metrics

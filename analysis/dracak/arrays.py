@@ -55,7 +55,8 @@ class Growing:
         return int(self.all.shape[-1])
 
     def add(self, more: Array) -> None:
-        size, needed = len(self), len(self) + more.shape[-1]
+        size = self.all.shape[-1]
+        needed = size + more.shape[-1]
         if needed > self._store.shape[-1]:
             self._store = np.empty((*self._store.shape[:-1], needed * 3 // 2), self._store.dtype)
             self._store[..., :size] = self.all

@@ -54,7 +54,8 @@ def _rows(odds: Odds, group: Group, weights: Floats) -> pd.DataFrame:
     leaders, which = distinct(column_keys(possible.T.astype(np.int64), row_salts(possible.shape[1])))
     names = cast.names
     picks = [
-        _picks([event for event, can in zip(group.menu.tree.events, possible[at], strict=True) if can]) for at in leaders
+        _picks([event for event, can in zip(group.menu.tree.events, possible[at], strict=True) if can])
+        for at in leaders
     ]
 
     def harm(number: int, rows: Array | int) -> Any:

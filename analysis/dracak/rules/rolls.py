@@ -16,14 +16,22 @@ class Modifiers(NamedTuple):
 
     @classmethod
     def of(cls, hero: Hero, rules: Rules, traumas: int, bonus: int) -> Self:
-        stats = {stat: getattr(hero.stats, stat) for stat in STATS}
-        if hero.mag is not None:  # A pool adds only what is spent of it.
-            stats["MAG"] = 0
+        stats = _stats(hero)
         stats[hero.attack_stat] -= rules.trauma * traumas
         return cls(tuple(stats.values()), bonus)
 
+    def swapping(self, old: Hero, new: Hero) -> Self:
+        """For a hero who has other stats, and is otherwise in the same state."""
+        each = zip(self.stats, _stats(old).values(), _stats(new).values(), strict=True)
+        return self._replace(stats=tuple(now - before + after for now, before, after in each))
+
     def on(self, roll: Roll) -> int:
         return self.stats[STATS.index(roll.stat)] + self.bonus + roll.added
+
+
+def _stats(hero: Hero) -> dict[str, int]:
+    """A pool of MAG adds only what is spent of it."""
+    return {stat: getattr(hero.stats, stat) * (stat != "MAG" or hero.mag is None) for stat in STATS}
 
 
 def bands_of(rules: Rules) -> tuple[str, ...]:

@@ -50,7 +50,7 @@ def named_scenes(scenario: Scenario) -> dict[str, Scene]:
 
 def _alone(scenario: Scenario, name: str, scene: Scene) -> Scenario:
     if not scenario.campaign:
-        return scenario.derived()
+        return scenario if scenario.is_derived else scenario.derived()
     written = {key: value for key, value in scenario.written().items() if key not in (*Scene.model_fields, "campaign")}
     own = {key: value for key, value in scene.written().items() if key in Scene.model_fields}
     title = {"title": name[: limits.TEXT_LENGTH]} if scenario.campaign.encounters else {}

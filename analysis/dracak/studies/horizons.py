@@ -4,16 +4,16 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 from typing import Literal, NamedTuple
 
 from dracak import limits
-from dracak.engine.encoding.cast import EncodedCast
 from dracak.engine.exact.chain import solve_campaign
 from dracak.engine.exact.graph import FULL_BUDGET, Budget
+from dracak.engine.exact.sizes import conceivable_states
 from dracak.engine.metrics import AT_LEAST_FROM, CampaignResult
 from dracak.engine.sampling.runs import Run
-from dracak.engine.sampling.samplers import conceivable_states
 from dracak.errors import TooLargeError
 from dracak.results.answers import simulate, simulate_campaign, solve
 from dracak.results.questions import share_cut_short
 from dracak.results.result import Result
+from dracak.rules.cast import Cast
 from dracak.rules.tactics import needs_plan
 from dracak.scenario.fights import fights_of
 from dracak.scenario.model import Scenario
@@ -60,7 +60,7 @@ class PlayedCampaign(NamedTuple):
 
 def could_fit(scenario: Scenario, most: int = _WORTH_A_FULL_TRY) -> bool:
     """False where exploring the fight would all but surely be a waste of time."""
-    return all(conceivable_states(EncodedCast(scenario, s)) <= most for s in scenario.scenes if s.foes or s.script)
+    return all(conceivable_states(Cast(scenario, s)) <= most for s in scenario.scenes if s.foes or s.script)
 
 
 def _budget(scenario: Scenario, engine: Engine) -> Budget | None:

@@ -22,7 +22,7 @@ from dracak.studies.figure import Figure
 from dracak.studies.fingerprints import fingerprint
 from dracak.studies.horizons import Engine, Method, play_campaign, play_fight
 from dracak.studies.journal import Journal
-from dracak.studies.trials import Outcome, Trial, on_its_own_dice, run_trial
+from dracak.studies.trials import Outcome, Trial, Variant, run_trial
 
 Key = TypeVar("Key")
 Answer = TypeVar("Answer")
@@ -77,7 +77,7 @@ class Runner:
         if self.journal is None:
             self._resume(list(keys.values()))
         method = self._method._replace(**changes)
-        self._fill({_filed_as(key, method): variants[label] for label, key in keys.items()}, method)
+        self._fill({_filed_as(key, method): _on(key, variants[label]) for label, key in keys.items()}, method)
         trials = {
             label: Trial(variants[label], method, key, self._outcomes[_filed_as(key, method)])
             for label, key in keys.items()
@@ -90,11 +90,11 @@ class Runner:
 
     def result(self, fight: Scenario) -> Result:
         """The whole result behind a fight's trial, for its tables."""
-        return play_fight(fight, on_its_own_dice(self._method, fight)).result
+        return play_fight(fight, Variant.of(fight).seeded(self._method)).result
 
     def campaign(self, scenario: Scenario) -> CampaignResult:
         """As far as its own max_fights, for the survival curve."""
-        return play_campaign(scenario, on_its_own_dice(self._method, scenario), lengthens=False).campaign
+        return play_campaign(scenario, Variant.of(scenario).seeded(self._method), lengthens=False).campaign
 
     def once(self, question: Callable[..., Answer], fight: Scenario, *arguments: Hashable) -> Answer:
         """Asks the engine something about a fight, unless it has been asked of the same one already."""
@@ -126,7 +126,7 @@ class Runner:
         if ours.engine == theirs.engine == "solve":
             return True
         place = f"{_filed_as(first.key, first.method)} on {second.key}"
-        self._fill({place: first.scenario}, first.method, dice_of=second.scenario)
+        self._fill({place: _on(second.key, first.scenario)}, first.method)
         again = self._outcomes[place].estimates
         return all(again[name] == theirs.estimates[name] for name in again.keys() & theirs.estimates.keys())
 
@@ -148,13 +148,13 @@ class Runner:
         if self.journal.seed is not None:
             self.seed = self.journal.seed
 
-    def _fill(self, wanted: Mapping[str, Scenario], method: Method, dice_of: Scenario | None = None) -> None:
+    def _fill(self, wanted: Mapping[str, Variant], method: Method) -> None:
         missing = [place for place in wanted if place not in self._outcomes]
         if not missing:
             return
         done, self._asked = self._asked, self._asked + len(missing)
         self._report(done)
-        with closing(self._as_finished([wanted[place] for place in missing], method, dice_of)) as finished:
+        with closing(self._as_finished([wanted[place] for place in missing], method)) as finished:
             for number, outcome in finished:
                 place, done = missing[number], done + 1
                 self._outcomes[place] = outcome
@@ -167,14 +167,18 @@ class Runner:
         if self._progress:
             self._progress(*self.stage or ("variants", done, self._asked))
 
-    def _as_finished(
-        self, scenarios: list[Scenario], method: Method, dice_of: Scenario | None
-    ) -> Generator[tuple[int, Outcome], None, None]:
-        work = partial(run_trial, method, dice_of)
+    def _as_finished(self, variants: list[Variant], method: Method) -> Generator[tuple[int, Outcome], None, None]:
+        work = partial(run_trial, method)
         if self._cluster:
-            yield from as_finished(self._cluster, work, scenarios)
+            yield from as_finished(self._cluster, work, variants)
             return
-        yield from enumerate(self._local.in_order(work, scenarios))
+        yield from enumerate(self._local.in_order(work, variants))
+
+
+def _on(key: str, scenario: Scenario) -> Variant:
+    """The scenario on the dice of the trial with this key."""
+    dice, *_functions = key.split("+")
+    return Variant(scenario, dice)
 
 
 def _filed_as(key: str, method: Method) -> str:

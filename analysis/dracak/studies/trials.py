@@ -1,6 +1,7 @@
 """One variant's figures, by the exact engine where it fits and by simulation where it does not."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from math import inf
 from typing import NamedTuple
 
@@ -51,6 +52,10 @@ class Trial:
         label = f"{stand_ins['policy']} (best named)" if "policy" in stand_ins else policy or policy_name(self.scenario)
         return f"{label} ({stand_ins['gm']} GM)" if "gm" in stand_ins else label
 
+    @cached_property
+    def _of_what(self) -> tuple[str, str]:
+        return title_of(self.scenario), self.label()
+
     def __getitem__(self, metric: str) -> Figure:
         outcome = self.outcome
         value, low, high = outcome.estimates[metric]
@@ -69,22 +74,31 @@ class Trial:
             may_be_higher = bool(outcome.cut) or goes_on
             high = inf if may_be_higher else high
         kind = kind_of(may_be_higher, may_be_lower, outcome.engine == "solve")
-        return Figure(value, low, high, kind, metric, title_of(self.scenario), self.label(), outcome.engine)
+        return Figure(value, low, high, kind, metric, *self._of_what, outcome.engine)
 
 
-def on_its_own_dice(method: Method, scenario: Scenario) -> Method:
-    """Each variant draws from a stream of its own, so that the errors of two variants are independent."""
-    return method._replace(seed=method.seed ^ int(fingerprint(scenario), 16))
+class Variant(NamedTuple):
+    """`dice` is the fingerprint of the variant whose stream it draws from, which as a rule is its own."""
+
+    scenario: Scenario
+    dice: str
+
+    @classmethod
+    def of(cls, scenario: Scenario) -> "Variant":
+        return cls(scenario, fingerprint(scenario))
+
+    def seeded(self, method: Method) -> Method:
+        """Each variant draws from a stream of its own, so that the errors of two variants are independent."""
+        return method._replace(seed=method.seed ^ int(self.dice, 16))
 
 
-def run_trial(method: Method, dice_of: Scenario | None, scenario: Scenario) -> Outcome:
-    """With `dice_of`, it draws from that other variant's stream."""
+def run_trial(method: Method, variant: Variant) -> Outcome:
     try:
-        return _outcome(on_its_own_dice(method, dice_of or scenario), scenario)
+        return _outcome(variant.seeded(method), variant.scenario)
     except TooLargeError:
         if method.engine == "solve":
             raise
-        return _stand_in(method, scenario)
+        return _stand_in(method, variant.scenario)
 
 
 def _outcome(method: Method, scenario: Scenario) -> Outcome:
@@ -110,12 +124,12 @@ def _stand_in(method: Method, scenario: Scenario) -> Outcome:
     if plays_best(scenario):
         setting, pick = "policy", max
         tried = {
-            name: run_trial(method, None, scenario.vary({"policy": name, "best_play": None}))
+            name: run_trial(method, Variant.of(scenario.vary({"policy": name, "best_play": None})))
             for name in LISTED_POLICIES
         }
     else:
         setting, pick = "gm", min if scenario.gm.style == "cruel" else max
-        tried = {profile: run_trial(method, None, with_gm(scenario, profile)) for profile in GM_PROFILES}
+        tried = {profile: run_trial(method, Variant.of(with_gm(scenario, profile))) for profile in GM_PROFILES}
     metric = "fights_to_out" if scenario.campaign else "win"
     name = pick(tried, key=lambda name: tried[name].estimates[metric].value)
     return tried[name]._replace(stand_ins=tried[name].stand_ins | {setting: name})

@@ -70,15 +70,18 @@ class Batch:
         shape = len(cast.heroes) * cast.keeps_targets, words.shape[1]
         self.targets: Array = np.zeros(shape, np.min_scalar_type(cast.danger_row + 32)) if targets is None else targets
         self.going: Bools = np.ones(words.shape[1], bool)
+        self._standing: Bools | None = None
         self.notes: list[Notes] | None = None
         """Set it to a list to have them kept."""
 
     def __len__(self) -> int:
         return int(self.words.shape[1])
 
-    @cached_property
+    @property
     def standing(self) -> Bools:
-        return stand(self.words[: len(self.cast.combatants)])
+        if self._standing is None:
+            self._standing = stand(self.words[: len(self.cast.combatants)])
+        return self._standing
 
     @cached_property
     def harm_done(self) -> Ints:
@@ -96,7 +99,7 @@ class Batch:
 
     def put_back(self, lanes: Ints, part: "Batch") -> None:
         self.words[:, lanes], self.targets[:, lanes] = part.words, part.targets
-        self.__dict__.pop("standing", None)
+        self._standing = None
         if self.cast.powers:
             self.harm_done[:, lanes] = part.harm_done
         if self.notes is not None and part.notes:

@@ -1,5 +1,7 @@
 """64-bit keys for states, and finding equal keys without sorting."""
 
+from functools import cache
+
 import numpy as np
 
 from dracak.arrays import Array, Growing, Ints
@@ -30,6 +32,7 @@ def key_of(*columns: Array | int) -> Ints:
     return key
 
 
+@cache
 def row_salts(rows: int) -> Ints:
     return scramble(np.arange(1, rows + 1))
 

@@ -10,6 +10,7 @@ from dracak.engine.encoding.cast import EncodedCast
 from dracak.engine.encoding.keys import Index, column_keys, row_salts
 from dracak.engine.exact.graph import Budget, Graph
 from dracak.engine.exact.odds import Odds
+from dracak.engine.exact.reuse import explored
 from dracak.scenario.encounters import Campaign
 from dracak.scenario.model import Scenario
 
@@ -25,9 +26,7 @@ def _settled(graph: Graph) -> Odds:
 
 def fight_odds(cast: EncodedCast, budget: Budget) -> Odds:
     """State 0 is the start."""
-    graph = Graph(cast, budget)
-    graph.explore(cast.fresh(1), None if cast.needs_plan else cast.scenario.max_exchanges)
-    return _settled(graph)
+    return _settled(explored(cast, budget))
 
 
 def campaign_casts(scenario: Scenario, campaign: Campaign) -> list[EncodedCast]:

@@ -13,6 +13,7 @@ from dracak.engine.encoding.cast import EncodedCast
 from dracak.engine.exact.graph import FULL_BUDGET, Budget
 from dracak.engine.exact.odds import Odds
 from dracak.engine.exact.settling import Stage, campaign_casts, campaign_stages, encounter_chances, fight_odds
+from dracak.engine.exact.sizes import conceivable_states
 from dracak.engine.sampling.alias import weighted_choices
 from dracak.engine.sampling.kernels import DirectKernel, pairs_of_rolls
 from dracak.engine.sampling.pairing import PairKernel
@@ -28,21 +29,6 @@ _WHOLE_TABLE = Budget(states=20_000, transitions=120_000)
 _LARGE_TABLE = Budget(states=30_000, transitions=1_000_000)
 _LARGE_PATHS = 4_000_000
 _WINDOW_CELLS = 40_000
-
-
-def conceivable_states(cast: EncodedCast) -> int:
-    """A quick guess at the size of a fight, usually too high: every harm with every position."""
-    kinds = [cast.kinds[kind] for kind in cast.kind_of_row]
-    positions = (kind.position_range[1] - kind.position_range[0] + 1 for kind in kinds)
-    harms = prod(cast.tracks[kind].states for kind in cast.kind_of_row)
-    return harms * prod(positions) * 2 ** len(cast.heroes) * _states_of_abilities(cast)
-
-
-def _states_of_abilities(cast: EncodedCast) -> int:
-    """Each holder's uses, and each status on one bearer, since few bear one at a time."""
-    with_uses = {(power.ability, row) for power in cast.powers if power.spent for row in power.holders.nonzero()[0]}
-    statuses = (1 + max(1, status.rounds.highest) for status in cast.powers.statuses.values())
-    return prod(1 + (ability.uses or 0) for ability, _ in with_uses) * prod(statuses)
 
 
 def _whole_table_budget(casts: list[EncodedCast]) -> Budget | None:

@@ -6,6 +6,8 @@ which may yet change the hit or who takes it, it is just what the weapon shows.
 """
 
 from collections.abc import Sequence
+from copy import copy
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -47,6 +49,15 @@ class Pairing(NamedTuple):
     foe_weapon: Dice | None
 
 
+@lru_cache(maxsize=256)
+def _distribution(weapon: Dice, changed_by: tuple[int, int, int, bool] | None) -> tuple[Array, Floats]:
+    rolls = weapon.chances()
+    values = np.array(list(rolls))
+    if changed_by:
+        values = strength(values, *changed_by)
+    return np.arange(values[0], values[-1] + 1), np.bincount(values - values[0], list(rolls.values())).astype(float)
+
+
 class Hits:
     """The distributions of the values that hits can have. Number 0 is no hit."""
 
@@ -68,12 +79,8 @@ class Hits:
             return 0
         if (key := (attacker, target, adjustment, weapon)) not in self._numbers:
             own, armour = self._cast.kinds[attacker], self._cast.kinds[target].armour
-            rolls = (weapon or own.weapon).chances()
-            values = np.array(list(rolls))
-            if not self._cast.powers:
-                values = strength(values, adjustment, armour, own.piercing, own.fixed_grade)
-            chances = np.bincount(values - values[0], list(rolls.values()))
-            self._numbers[key] = self._add(np.arange(values[0], values[-1] + 1), chances.astype(np.float64))
+            changed_by = None if self._cast.powers else (adjustment, armour, own.piercing, own.fixed_grade)
+            self._numbers[key] = self._add(*_distribution(weapon or own.weapon, changed_by))
         return self._numbers[key]
 
 
@@ -118,6 +125,17 @@ class Tables:
 
     def pairing(self, number: int) -> Pairing:
         return self.pairings[number - 1]
+
+    def with_the_stats_of(self, cast: EncodedCast) -> "Tables":
+        """A copy to read, but not to fill further, for a cast that differs in nothing else."""
+        tables = copy(self)
+        tables.cast, tables.pairings, tables.chance, tables.sequels = cast, [], Growing(np.float64), Sequels()
+        for each in self.pairings:
+            modifiers = each.menu.modifiers.swapping(self.cast.heroes[each.hero], cast.heroes[each.hero])
+            tables.pairings.append(each._replace(menu=menu_for(each.menu.situation, modifiers)))
+        by_event = np.concatenate([each.menu.chances for each in tables.pairings])
+        tables.chance.add(self.share.all * by_event[self.event.all])
+        return tables
 
     def told(self, event: int) -> Event:
         """With the whole modifier of its roll, which those in `events` lack."""

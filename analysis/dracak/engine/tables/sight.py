@@ -1,6 +1,7 @@
 """Reads one exchange's Situation out of the words of a fight."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
@@ -30,6 +31,7 @@ class Sight:
         self._deadline = objective.deadline if objective else None
         self._referees = [Referee.of(cast.scenario, hero, objective) for hero in cast.heroes]
         self._actors = [Actor.of(hero) for hero in cast.heroes]
+        self._modifiers = cache(lambda hero, *now: Modifiers.of(cast.heroes[hero], cast.rules[hero], *now))
         self._players = [Player(policy, rules) for policy, rules in zip(cast.policies, cast.rules, strict=True)]
         self._sees_progress = bool(objective) and self._reads("progress")
         self._sees_round = bool(self._deadline) and self._reads("rounds_left")
@@ -112,4 +114,4 @@ class Sight:
             ahead.offers,
             ahead.is_pinned,
         )
-        return now, Modifiers.of(cast.heroes[hero], cast.rules[hero], traumas, ahead.bonus), ahead, kind
+        return now, self._modifiers(hero, traumas, ahead.bonus), ahead, kind

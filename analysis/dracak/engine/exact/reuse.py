@@ -1,0 +1,42 @@
+"""Stats only weigh the bands of rolls. So fights that differ in nothing else have one graph, which is explored once."""
+
+from copy import copy
+from threading import Lock
+
+from dracak.engine.encoding.cast import EncodedCast
+from dracak.engine.exact.graph import Budget, Graph
+
+_MOST_TRANSITIONS = 3_000_000
+_OVERHEAD = 10_000
+"""Even the smallest graph takes as much room as so many transitions."""
+
+_kept: dict[tuple[str, Budget], Graph] = {}
+_lock = Lock()
+
+
+def explored(cast: EncodedCast, budget: Budget) -> Graph:
+    """Of a scenario's first fight. It is the very same whether it was kept or is new."""
+    scenario = cast.scenario
+    key = scenario.model_dump_json(exclude={"heroes": {"__all__": {"stats"}}}, exclude_unset=True), budget
+    if (known := _kept.get(key)) and (tables := known.tables.with_the_stats_of(cast)).chance.all.all():
+        graph = copy(known)
+        graph.cast, graph.tables = cast, tables
+        return graph
+    graph = Graph(cast, budget)
+    graph.explore(cast.fresh(1), None if cast.needs_plan else scenario.max_exchanges)
+    # A function is written down only by its name, and a band out of reach leaves states unexplored.
+    if not any(policy.function for policy in cast.policies) and graph.tables.chance.all.all():
+        _keep(key, graph)
+    return graph
+
+
+def _keep(key: tuple[str, Budget], graph: Graph) -> None:
+    with _lock:
+        _kept[key] = graph
+        room = _MOST_TRANSITIONS - sum(len(each.successors) + _OVERHEAD for each in _kept.values())
+        while room < 0:
+            room += len(_kept.pop(next(iter(_kept))).successors) + _OVERHEAD
+
+
+def forget() -> None:
+    _kept.clear()
