@@ -136,7 +136,7 @@ def _score(result):
     value = {name: estimate.value for name, estimate in result.metrics.items()}
     value["standing"] = 1 - value["hero_out"] - value["unfinished"]
     costs = best_play.complication_price * value["complications"] + best_play.harm_price * value["taken"]
-    return value[best_play.aim] - costs
+    return value[best_play.aim or "win"] - costs
 
 
 def _check_best_play(scenario):

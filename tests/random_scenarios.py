@@ -45,6 +45,7 @@ def scenarios(draw, optional_rules=False, most=4):
     heroes = draw(st.integers(1, 2))
     foes = draw(st.integers(1, min(2, most - heroes)))
     return {
+        "policy": "guarded",
         "heroes": [draw(combatants(f"H{n}", **hero_keys)) for n in range(heroes)],
         "foes": [draw(combatants(f"F{n}", **foe_keys)) for n in range(foes)],
     } | draw(sometimes(**keys))

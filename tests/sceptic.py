@@ -28,12 +28,12 @@ NUMBER = r"[+−]?\d[\d,]*(?:\.\d+)?"
 FIELDS = {
     "#": rf"unknown|(?:[≥≤<>] )?{NUMBER}(?: %)?(?: to {NUMBER}(?: %)?)?(?: points)?"
     rf"(?: \({NUMBER}(?:–| to ){NUMBER}\))?",
-    "@": "|".join((*LISTED, "random", "optimal", "own policy", "as written")),
+    "@": "|".join((*LISTED, "random", "optimal", "skilled", "own policy", "as written")),
     "$": "|".join(map(re.escape, METRICS)),
     "": r"(?:(?!\. (?:\w+ – )?Under )[^\0])+?",
 }
 # What is the scenario's own setting, or a fixed bar, and so no figure of a fight.
-SETTINGS = r"intervals are 95 %|(more than|within) 10 points|gm.idle.move = 0|\(Win [^)]*\)|Win ≥ \d+ %"
+SETTINGS = r"intervals are 95 %|(more than|within) 10 points|gm.idle.move = 0|skill: 75 %|\(Win [^)]*\)|Win ≥ \d+ %"
 RULES = []
 
 
@@ -84,6 +84,8 @@ def agrees(text, truth):
 
 
 def under(scenario, policy):
+    if policy.lower() == "optimal" and scenario.targeting is None:
+        scenario = scenario.vary({"targeting": "free"})
     return scenario if policy.lower() in ("own policy", "as written") else scenario.with_policy(policy.lower())
 
 
@@ -231,7 +233,9 @@ def lasting_by_gm(reader):
     return min(means), max(means)
 
 
-@reads("Best play wins {#win}")
+@reads("Best play wins {#win}.")
+@reads("Best play wins {#win} whatever")
+@reads("Best play wins {#win}, and between")
 def best_play(reader):
     return [reader.value("win", "optimal")]
 
@@ -415,7 +419,7 @@ def worth_of_a_choice(reader, choice):
 @reads("minds each as much as losing {#price} of a win.")
 def price(reader):
     def gain(at):
-        free = reader.fight.vary({"policy": "optimal", "best_play.complication_price": at / 100})
+        free = under(reader.fight, "optimal").vary({"best_play.complication_price": at / 100})
         shunning = free.vary({"best_play.forbid": ["risky_press", "risky_cover", "zakernost.risky"]})
         with_risk, without = (
             solved(each)["win"].value - at / 100 * solved(each)["complications"].value for each in (free, shunning)
@@ -557,9 +561,44 @@ for _policy in (*LISTED, "random"):
         return [reader.listed(policy)]
 
 
-@reads("What each named policy loses against best play in the chance to win: ")
-def regrets(reader):
-    reader.listed = lambda policy: reader.value("win", "optimal") - reader.value("win", policy)
+@reads("What each named policy loses against {which} play in the chance to win: ")
+def regrets(reader, which):
+    good = {"best": "optimal"}.get(which, which)
+    reader.listed = lambda policy: reader.value("win", good) - reader.value("win", policy)
+
+
+for _words, _good in (("Skilled", "skilled"), ("Best", "optimal")):
+
+    @reads(f"{_words} play wins {{#win}}, and a hero goes out in {{#out}} of fights.")
+    def good_play(reader, policy=_good):
+        reader.policy = policy
+        return reader.value("win", policy), reader.value("hero_out", policy)
+
+
+@reads(
+    "By the lines below the heroes win {#win}, a difference of {#less}, and a hero goes out in {#out}, "
+    "a difference of {#more}."
+)
+def by_the_lines(reader):
+    """As a designer would check it: by solving the file that `plan` writes."""
+    fight = reader.fight if reader.policy == "optimal" else under(reader.fight, reader.policy)
+    (plan,) = dracak.plan(fight, seed=1, workers=1).about.plans
+    lines = {metric: reader.value(metric, fight=plan.scenario) for metric in ("win", "hero_out")}
+    return [x for metric, value in lines.items() for x in (value, value - reader.value(metric, reader.policy))]
+
+
+@reads("{$m} is {#full} if every choice is the skilled one, {#most} if three in four are, and {#none} if all are")
+def skill(reader, m):
+    reader.metric = m
+    return [reader.value(m, "skilled", reader.fight.vary({"skill": level})) for level in (1, 0.75, 0)]
+
+
+@reads("Among the named policies it runs from {#low} under {@p} to {#high} under {@q}.")
+def named_range(reader, p, q):
+    return range_of_policies(reader, reader.metric, p, q)
+
+
+reads("Under skilled, {$m} is {#size}.")(lambda reader, m: [reader.value(m, "skilled")])
 
 
 @reads("Starting there moves best play's chance to win by {#now} as it is, and by {#then} if foes must first close in.")
@@ -673,13 +712,14 @@ def settings_of(fight, assumption):
         if points := each.endurance:
             other_track[f"{at}.wounds"] = {"light": points - 1 - 2 * (points // 3), "heavy": points // 3}
     settings = {
-        "policy": [{"policy": name} for name in LISTED],
+        "policy": [{"policy": name} for name in ("skilled", *LISTED)],
+        "the players' skill": [{"skill": 0.75}],
         "GM profile": [{"gm": name} for name in ("gentle", "standard", "harsh")],
         "boxes or a pool": [other_track],
         "length of the harm track": [longer(-1), longer(1)],
         "trauma": [{"rules.trauma": 0}],
         "heroes fought at once": [{"foes.*.opponents": count} for count in (1, 2)],
-        "targeting": [{"targeting": way} for way in ("focus", "spread")],
+        "targeting": [{"targeting": way} for way in ("focus", "spread", *["free"] * (fight.policy.base == "skilled"))],
         "linked positions": [{"rules.linked_positions": not fight.rules.linked_positions}],
         "pressing drives the foe back": [
             {
@@ -751,9 +791,6 @@ def widest_gap(reader, m, first, last):
         return reader.value(m, reader.policy, fights_in(reader.scenario.vary(changes_of([label])))[reader.name])
 
     return [abs(value(first) - value(last))]
-
-
-reads("and a hero goes out in {#out} of fights.")(lambda reader: [reader.value("hero_out", "optimal")])
 
 
 @reads("with {#size} under {@p}.")

@@ -49,7 +49,7 @@ def mixed(seed):
 
 @pytest.mark.parametrize("seed", range(16))
 def test_stepping_agrees_with_the_solver_in_every_table(seed, monkeypatch):
-    monkeypatch.setattr("dracak.engine.sampling.samplers._whole_table_budget", lambda _casts: None)
+    monkeypatch.setattr("dracak.engine.sampling.samplers._whole_table_budget", lambda *_: None)
     exact, sampled = dracak.solve(mixed(seed)), dracak.simulate(mixed(seed), 8000, seed=seed, workers=1)
     for name, figure in exact.figures.items():
         assert_within_error(sampled[name], figure.value, name)
@@ -74,7 +74,10 @@ def test_an_ability_that_adds_nothing_changes_nothing(path):
 
 
 def test_the_bounds_and_best_play_hold_with_abilities():
-    scenario = dracak.load("duel", {"heroes.0.abilities": ["berserk"], "foes.0.abilities": ["venom"], "campaign": None})
+    scenario = dracak.load(
+        "duel",
+        {"heroes.0.abilities": ["berserk"], "foes.0.abilities": ["venom"], "campaign": None, "policy": "guarded"},
+    )
     cruel, fair, kind = (
         dracak.solve(scenario.vary({"gm.style": style}))["win"].value for style in ("cruel", "fair", "kind")
     )

@@ -33,7 +33,7 @@ def test_a_sound_scenario_has_no_faults():
         ({"heroes.0.armour": 3}, "immune", "Hero / Foe"),
         ({"foes.0.wounds": {"light": 9, "heavy": 9}, "heroes.0.weapon": 3}, "one blow", "Foe / Hero"),
         ({"heroes.0.endurance": 1, "foes.0.endurance": 1}, "mutual falls", "tactician"),
-        (ARMOURED, "stalemate", "guarded"),
+        (ARMOURED, "stalemate", "skilled"),
         (SPIRALLING, "death spiral", "steady"),
         ({"foes.0.worst_position": "disadvantage"}, "position route", "tactician"),
         ({"rules.options.press.dealt": 0}, "never needed", "ztec.press"),

@@ -81,12 +81,9 @@ def test_a_function_that_answers_badly(answer, words):
     assert words in refusal(dracak.solve, DUEL, policy=lambda _seen: answer)
 
 
-def test_too_large_a_fight_is_refused_and_studies_stand_in():
-    with pytest.raises(dracak.TooLargeError, match="simulate"):
-        dracak.simulate(BENCH / "party.toml", 10, policy="optimal")
-    study = dracak.compare(BENCH / "party.toml", policies=["optimal", "cautious"], fights=3000, seed=1)
-    assert "best named" in study.set_index("variant").policy["optimal"]
-    assert any("best named policy stands in" in note for note in study.about.notes)
+def test_too_large_a_fight_is_refused_with_skilled_play_as_the_cure():
+    assert "skilled" in refusal(dracak.simulate, BENCH / "party.toml", 10, policy="optimal")
+    assert "skilled" in refusal(dracak.compare, BENCH / "party.toml", policies=["optimal", "cautious"], fights=3000)
 
 
 @pytest.mark.parametrize("changes", [{"policy": "optimal"}, {"gm.style": "cruel"}], ids=["heroes", "GM"])

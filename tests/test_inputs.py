@@ -16,6 +16,7 @@ from random_scenarios import scenarios
 from support import CASES, DUEL, refusal
 
 TEXT = DUEL.read_text(encoding="utf-8").replace('policy = "guarded"\n', "")
+PLAIN_DUEL = dracak.load(DUEL, {"policy": None})
 
 
 @pytest.fixture
@@ -33,7 +34,7 @@ def edited(old, new):
 
 
 def test_a_file_saved_by_notepad(written):
-    assert dracak.load(written(TEXT.replace("\n", "\r\n"), "utf-8-sig")) == dracak.load(DUEL)
+    assert dracak.load(written(TEXT.replace("\n", "\r\n"), "utf-8-sig")) == PLAIN_DUEL
 
 
 @pytest.mark.parametrize(
@@ -66,12 +67,12 @@ def test_typed_differently_in_a_file_in_set_and_in_vary(path, typed, clean):
 
 
 def test_other_spellings_of_keys(written):
-    assert dracak.load(written(edited("armour", "Armor").replace("[[foes]]", "[[Foes]]"))) == dracak.load(DUEL)
+    assert dracak.load(written(edited("armour", "Armor").replace("[[foes]]", "[[Foes]]"))) == PLAIN_DUEL
     assert dracak.load(DUEL, {"Heroes[0].ARMOR": 2}) == dracak.load(DUEL, {"valecnik.armour": 2})
 
 
 def test_two_foes_with_one_name_have_their_own_harm(written):
-    twice = dracak.solve(written(TEXT + TEXT[TEXT.index("[[foes]]") :]))
+    twice = dracak.solve(written(TEXT + TEXT[TEXT.index("[[foes]]") :]), policy="guarded")
     assert twice.metrics == dracak.solve(dracak.load(DUEL, {"foes.0.count": 2})).metrics
     assert {"Skřet 1", "Skřet 2"} <= set(twice.outs.combatant)
     assert "use a number" in refusal(twice.scenario.vary, {"Skřet.weapon": 1})

@@ -8,11 +8,11 @@ import dracak
 from dracak.engine.encoding import keys
 from dracak.engine.encoding.cast import EncodedCast
 from dracak.engine.exact import graph
+from dracak.engine.runs import Run
 from dracak.engine.sampling import blocks
 from dracak.engine.sampling.alias import Alias
 from dracak.engine.sampling.kernels import DirectKernel
 from dracak.engine.sampling.pairing import PairKernel
-from dracak.engine.sampling.runs import Run
 from dracak.engine.sampling.samplers import fight_sampler, upgrade_for
 from dracak.engine.sampling.stepping import SteppingSampler
 from dracak.engine.sampling.totals import Totals
@@ -111,7 +111,13 @@ def test_alias_tables_hold_the_chances_given():
         (DUEL, {}, 2000, {"win": 1360, "exchanges": 9246, "taken": 13335}, [7, 12, 6, 5, 7]),
         (DUEL, {"policy": "optimal", "gm.style": "cruel"}, 2000, {"win": 1419, "exchanges": 5704}, [7, 8]),
         (CASES / "wounds.toml", {}, 2000, {"exchanges": 12536, "fights_to_out": 16956}, [8, 12, 2, 7, 7, 7]),
-        ("expedition", {"campaign.order": "random"}, 2000, {"exchanges": 8238, "fights_to_out": 32662}, [8, 7, 8]),
+        (
+            "expedition",
+            {"campaign.order": "random", "policy": "guarded"},
+            2000,
+            {"exchanges": 8238, "fights_to_out": 32662},
+            [8, 7, 8],
+        ),
         (BENCH / "party.toml", {}, 400_000, {"win": 395456, "exchanges": 9398426}, [9, 7, 3, 6, 6, 8]),
         (BENCH / "dragon.toml", {}, 600_000, {"win": 409917, "exchanges": 4105594}, [8, 6, 8, 3]),
     ],
@@ -179,7 +185,7 @@ def test_no_fast_path_takes_a_cast_with_abilities(changes):
 
 
 def test_campaigns_of_fights_too_large_to_tabulate(monkeypatch):
-    monkeypatch.setattr("dracak.engine.sampling.samplers._whole_table_budget", lambda _casts: None)
+    monkeypatch.setattr("dracak.engine.sampling.samplers._whole_table_budget", lambda *_: None)
     caster = {"heroes": ["kouzelnik"], "heroes.0.armour": 1, "campaign.mag": 1, "rules.first_aid": True}
     for scenario in (dracak.load("expedition", caster | {"policy": "random"}), CASES / "ogre.toml"):
         exact = dracak.solve(dracak.load(scenario, {"campaign.max_fights": 4}))

@@ -15,11 +15,13 @@ def win(changes=None, source=DUEL):
 
 def test_compare_ranks_policies_by_their_reference_figures():
     study = dracak.compare(DUEL).set_index("variant")
+    assert study.value["skilled"] == pytest.approx(study.value["optimal"])
+    study = study.drop("skilled")
     rows = json.loads((CASES / "expected.json").read_text(encoding="utf-8"))
     known = {row["policy"]: row["metrics"]["win"] for row in rows if row["file"] == "duel.toml" and row["policy"]}
     assert list(study.index) == sorted(known, key=known.get, reverse=True)
     assert study.difference["steady"] == pytest.approx(known["steady"] - known["optimal"], abs=1e-9)
-    assert list(study.verdict) == ["best"] + ["worse"] * 6
+    assert list(study.verdict) == ["tie"] + ["worse"] * 6
 
 
 @pytest.mark.parametrize("engine", ["solve", "simulate"])
@@ -114,7 +116,7 @@ def test_balance_undoes_a_planted_handicap():
     assert list(study.bonuses) == ["none", "attack +2"]
     assert study.set[1] == "stats.SIL=2"
     apart = dracak.balance(heroes=[fair, weak], foes=["orc"], within=0.001, bonuses={"attack": [1]}, only="Slabý")
-    assert apart.about.answer.startswith("Under guarded, no bonuses")
+    assert apart.about.answer.startswith("Under skilled, no bonuses")
 
 
 def test_matrix_cells_are_the_fights_that_they_name():
@@ -130,13 +132,15 @@ def test_matrix_cells_are_the_fights_that_they_name():
 def test_robustness_ranks_assumptions_and_bounds_the_gm():
     study = dracak.robustness(DUEL)
     assert list(study.assumption.unique()[:3]) == ["as written", "policy", "gm bounds"]
-    assert study[study.assumption == "policy"].swing.iloc[0] == pytest.approx(0.830315271357 - 0.188614540466)
+    assert study[study.assumption == "policy"].swing.iloc[0] == pytest.approx(
+        win({"policy": "optimal"}) - 0.188614540466
+    )
     assert list(study[study.assumption == "gm bounds"].value) == pytest.approx([0.33632620502, 0.974994284408])
 
 
 def test_robustness_tells_a_safe_conclusion_from_a_fragile_one():
     assert (
-        "holds under 15 of 15 other assumptions"
+        "holds under 16 of 16 other assumptions"
         in dracak.robustness(DUEL, change={"heroes.0.stats.SIL": 2}).about.answer
     )
     fragile = dracak.robustness(DUEL, target="win>=0.6")

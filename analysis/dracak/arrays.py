@@ -39,6 +39,11 @@ def pieces(lengths: Array, most: int) -> list[slice]:
     return list(map(slice, cuts, cuts[1:]))
 
 
+def sums(places: Array, values: Array, size: int) -> Floats:
+    """For each of so many places, the sum of the values that fall on it."""
+    return np.bincount(places, values, size).astype(np.float64, copy=False)
+
+
 def blend(share: Array | float, first: Array, second: Array) -> Floats:
     """So much of the first, and the rest of the second."""
     return np.add(share * first, (1 - share) * second)
@@ -62,3 +67,8 @@ class Growing:
             self._store[..., :size] = self.all
         self._store[..., size:needed] = more
         self.all = self._store[..., :needed]
+
+
+def add_rows(into: Floats, rows: Ints, values: Floats) -> None:
+    """`np.add.at` for rows, which is quick only along one axis."""
+    np.add.at(into.reshape(-1), (rows[:, None] * into.shape[1] + np.arange(into.shape[1])).ravel(), values.ravel())

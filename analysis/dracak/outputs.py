@@ -17,10 +17,11 @@ PathLike = str | os.PathLike[str]
 TABLE_ENDINGS = (".csv", ".xlsx")
 CHART_ENDINGS = (".png", ".svg", ".pdf")
 STUDY_ENDINGS = (*TABLE_ENDINGS, ".json", *CHART_ENDINGS)
+PLAN_ENDINGS = (*STUDY_ENDINGS, ".toml")
 RESULT_ENDINGS = (".json", ".xlsx")
 
 SCENARIO, RESULT, STUDY, SCHEMA = "a scenario", "a saved result", "a saved study", "a schema"
-_KIND_WRITTEN: dict[tuple[str, ...], str] = {RESULT_ENDINGS: RESULT, STUDY_ENDINGS: STUDY}
+_KIND_WRITTEN: dict[tuple[str, ...], str] = {RESULT_ENDINGS: RESULT, STUDY_ENDINGS: STUDY, PLAN_ENDINGS: STUDY}
 _JSON_KEYS = {RESULT: {"format", "metrics"}, STUDY: {"study", "rows"}, SCHEMA: {"$schema", "$defs"}}
 _SCENARIO_KEYS = {"heroes", "foes", "use"}
 
@@ -54,6 +55,10 @@ def check_target(path: PathLike, endings: Iterable[str] = ()) -> Path:
         with suppress(FileNotFoundError):
             os.close(os.open(target, os.O_WRONLY))
     return target
+
+
+def study_endings(kind: str) -> tuple[str, ...]:
+    return PLAN_ENDINGS if kind == "plan" else STUDY_ENDINGS
 
 
 def kind_of(path: PathLike) -> str | None:

@@ -9,8 +9,8 @@ from typing import Any
 
 from rich.console import Console, RenderableType
 
+from dracak.engine.learning.skilled import Progress
 from dracak.errors import InputError
-from dracak.results.answers import Progress
 from dracak.scenario.loading import load
 from dracak.scenario.model import Scenario
 from dracak.scenario.paths import parse_assignment, parse_value

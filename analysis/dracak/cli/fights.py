@@ -162,13 +162,15 @@ def solve(
     as_json: Json = False,
 ) -> None:
     """Work out the exact odds of a duel or a small party."""
-    from dracak.cli.console import scenario_of
+    from dracak.cli.console import progress_bar, scenario_of
     from dracak.results import answers
 
     scenario = scenario_of(file, changes)
     _check(outputs, tables, lang)
     _check_tables(tables, "solve", scenario)
-    _deliver(answers.solve(scenario, policy=policy), as_json, outputs, tables, lang)
+    with progress_bar() as progress:
+        result = answers.solve(scenario, policy=policy, progress=progress)
+    _deliver(result, as_json, outputs, tables, lang)
 
 
 @app.command()

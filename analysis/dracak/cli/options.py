@@ -56,7 +56,7 @@ Policy = Annotated[
     option(
         "--policy",
         metavar="NAME",
-        help="Every hero's policy: steady, aggressive, cautious, guarded, tactician, random or optimal.",
+        help="Every hero's policy: skilled, steady, aggressive, cautious, guarded, tactician, random or optimal.",
     ),
 ]
 Policies = Annotated[

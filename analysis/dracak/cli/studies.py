@@ -71,13 +71,13 @@ def study_command(function: Callable[..., "Study"]) -> None:
         file: str | None, changes: list[str] | None, outputs: list[str] | None, as_json: bool, **given: Any
     ) -> None:
         from dracak.cli.console import each_of, maybe_scenario_of, progress_bar, save, tell
-        from dracak.outputs import STUDY_ENDINGS, check_target
+        from dracak.outputs import check_target, study_endings
         from dracak.present.inert import inert_words
         from dracak.studies import runner
 
         scenario = maybe_scenario_of(file, changes)
         for output in outputs or ():
-            check_target(output, STUDY_ENDINGS)
+            check_target(output, study_endings(function.__name__))
         for caution in inert_words(scenario) if scenario else ():
             tell(caution)
         given |= {"changes": changes} if "changes" in own else {}
@@ -259,12 +259,13 @@ def robustness(
 def plan(
     file: File,
     aim: Annotated[
-        str | None, option("--aim", metavar="AIM", help="win, standing (no hero out) or flawless (both).")
+        str | None,
+        option("--aim", metavar="AIM", help="win, standing (no hero out), balanced (half of each) or flawless (both)."),
     ] = None,
     forbid: Forbid = None,
     **options: Any,
 ) -> "Study":
-    """What does best play do, and how much does each named policy lose against it?"""
+    """What does good play do, in a few lines for each hero? -o FILE.toml writes them as policies."""
     wishes = {"best_play.aim": aim, "best_play.forbid": forbid}
     return dracak.plan(dracak.load(file, {path: wish for path, wish in wishes.items() if wish}), **options)
 

@@ -3,7 +3,9 @@
 from dracak.engine.estimates import Estimate
 from dracak.present.figures import percent, short
 from dracak.present.language import _, listed
+from dracak.present.line_words import target_words
 from dracak.present.terms import dice, term
+from dracak.rules.tactics import aim_of, plays_skilled, targeting_of
 from dracak.scenario.fights import named_scenes
 from dracak.scenario.house_rules import in_force
 from dracak.scenario.model import Scenario
@@ -59,14 +61,14 @@ def assumptions(scenario: Scenario) -> list[str]:
     if any(combatant.endurance for combatant in everyone):
         found.append(_("Endurance is a plain pool, as in related games; this game itself uses wound boxes."))
     if any(sum(combatant.count for combatant in (*scenario.heroes, *scene.foes)) > 2 for scene in fights):
-        found.append(
-            _(
-                "Rounds are strict, and all heroes attack the first foe standing. "
-                "A foe that nobody engages acts at random."
-            )
-            if scenario.targeting == "focus"
-            else _("Rounds are strict, and the heroes spread over the foes. A foe that nobody engages acts at random.")
-        )
+        found.append(_("Rounds are strict. A foe that nobody engages acts at random."))
+    if scenario.has_targets_to_pick:
+        rules_used = dict.fromkeys(targeting_of(scenario, scenario.policy_for(hero)) for hero in scenario.heroes)
+        found.append(_("The heroes' targets: {rules}.", rules=listed(map(target_words, rules_used))))
+    if plays_skilled(scenario):
+        found.append(_("Skilled heroes know all the odds, and aim at {aim}.", aim=term("aim", aim_of(scenario))))
+        if (least := min(map(scenario.skill_of, scenario.heroes))) < 1:
+            found.append(_("Up to {share} of their choices are random.", share=percent(Estimate.exact(1 - least), 0)))
     can_leave = any(scenario.rules_for(hero).retreat for hero in scenario.heroes)
     has_other_ends = any(
         scene.objective or any(f.morale or f.stance == "flees" for f in scene.foes) for scene in fights

@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+import tomli_w
 
 from dracak import limits
 from dracak.errors import InputError
-from dracak.outputs import CHART_ENDINGS, STUDY_ENDINGS, TABLE_ENDINGS, PathLike, check_target, write_whole
+from dracak.outputs import CHART_ENDINGS, TABLE_ENDINGS, PathLike, check_target, study_endings, write_whole
 from dracak.studies.study import Study
 
 
@@ -63,12 +64,26 @@ def study_json(study: Study) -> str:
     about, table = study.about, _in_words(study)
     # JSON has no infinity, so the open end of a bound is null.
     rows = table.astype(object).where(table.notna() & ~table.isin([inf, -inf]), None).to_dict("records")
-    facts = {"study": about.kind, "metric": about.metric, "answer": about.answer, "notes": about.notes}
+    facts: dict[str, Any] = {"study": about.kind, "metric": about.metric, "answer": about.answer, "notes": about.notes}
+    if about.plans:
+        facts["policies"] = {
+            plan.fight: [{"hero": own.hero, "policy": own.policy} for own in plan.party] for plan in about.plans
+        }
     return json.dumps(facts | {"seed": about.seed, "rows": rows})
 
 
+def _lines_as_toml(study: Study, path: PathLike) -> str:
+    if len(plans := study.about.plans) != 1:
+        raise InputError(f"{path}: each encounter has lines of its own; name one with --encounter")
+    return tomli_w.dumps(
+        plans[0].scenario.model_dump(mode="json", exclude_unset=True, exclude={"policy", "skill", "best_play"})
+    )
+
+
 def save_study(study: Study, path: PathLike) -> Path:
-    ending = check_target(path, STUDY_ENDINGS).suffix.lower()
+    ending = check_target(path, study_endings(study.about.kind)).suffix.lower()
+    if ending == ".toml":
+        return write_whole(path, _lines_as_toml(study, path).encode())
     if ending in CHART_ENDINGS:
         from dracak.present.charts.style import rendered
 

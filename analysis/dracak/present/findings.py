@@ -158,9 +158,10 @@ def standing_words(finding: Finding) -> str:
     """Where it was tried, and where it failed or reversed."""
     tests, others = finding.tests, [attempt.verdict for attempt in finding.other_fights]
     held = sum(attempt.verdict == "holds" for attempt in tests)
-    sentences = [say("That holds under {held} of {tried} other assumptions.", held=held, tried=len(tests))] * bool(
-        tests
-    )
+    standing = N_("That holds under {held} of {tried} other assumptions.")
+    if finding.is_shortlisted:
+        standing = N_("That holds under {held} of the {tried} other assumptions that move this fight most.")
+    sentences = [say(standing, held=held, tried=len(tests))] * bool(tests)
     for verdict, template in _WHERE.items():
         if own := [attempt for attempt in tests if attempt.verdict == verdict]:
             sentences.append(_(template, settings=_settings(own)))

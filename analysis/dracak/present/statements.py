@@ -19,11 +19,14 @@ _METHODS = {
     "raised max_exchanges": N_("Where fights outlasted max_exchanges, it was raised, as far as {limit}."),
     "raised max_fights": N_("Where campaigns outlasted max_fights, it was raised, as far as {limit}."),
     "cut off": N_("Some runs were cut off before their end. A figure marked ≥, ≤ or unknown is only a bound."),
-    "stand-in policy": N_("Too large for best play: the best named policy stands in for optimal, without [best_play]."),
+    "learned": N_(
+        "Skilled play was learned from simulated fights, and may fall a little short of the best. "
+        "The intervals allow for luck in that learning."
+    ),
     "stand-in gm": N_("Too large for a cruel or kind GM: the worst or best GM profile stands in, and is not a bound."),
     "default campaign": N_("The scenario has no [campaign], so its fight is repeated with no healing."),
     "fair gm": N_("A cruel or kind GM settles only the chance to win, so a GM who draws by weight is used."),
-    "named for optimal": N_("Best play settles only the chance to win, so the best named policy is used: {policy}."),
+    "skilled for optimal": N_("Best play settles only the chance to win, so skilled play is used."),
     "illustrative": N_("Presets are illustrative; only the ranger's gear is the game's."),
     "from elsewhere": N_("Taken from presets or files, and not from the scenario or its --set: {names}."),
 }
@@ -82,14 +85,23 @@ _TUNING = {
     "balanced for others": N_("A balance holds for one policy. With these bonuses the gap is: {by_policy}."),
 }
 _BEST_PLAY = {
-    "plan": N_("Best play wins {win}, and a hero goes out in {hero_out} of fights."),
-    "regrets": N_("What each named policy loses against best play in the chance to win: {by_policy}."),
-    "best play wins": N_("Best play wins {win}."),
+    "plan skilled": N_("Skilled play wins {win}, and a hero goes out in {hero_out} of fights."),
+    "lines": N_(
+        "By the lines below the heroes win {win}, a difference of {less}, and a hero goes out in {hero_out}, "
+        "a difference of {more}."
+    ),
+    "regrets skilled": N_("What each named policy loses against skilled play in the chance to win: {by_policy}."),
+    "wins skilled": N_("The fight is too large for best play. With the same aim, skilled play wins {win}."),
+    "no choice shows": N_("No single choice makes a difference that can be measured."),
+    "plan optimal": N_("Best play wins {win}, and a hero goes out in {hero_out} of fights."),
+    "regrets optimal": N_("What each named policy loses against best play in the chance to win: {by_policy}."),
+    "wins optimal": N_("Best play wins {win}."),
     "dearest choice": N_("Without the choice “{choice}” it loses most: {loss}."),
     "no choice needed": N_("It needs none of these choices."),
     "nothing to choose": N_("The heroes have nothing to choose."),
     "forbidden alone": N_("Each choice is forbidden alone. One that is the only thing on offer is still taken."),
-    "own aim": N_("Best play aims at {aim}, less the prices in [best_play], and what it loses is measured in that."),
+    "loss of aim": N_("What they lose is measured in that."),
+    "own aim": N_("The heroes aim at {aim}, less any prices in [best_play]."),
     "any gm": N_("Whatever the scenario's GM picks, the chance to win is between {low} and {high}."),
     "gm profiles": N_("The fight is too large for bounds. Over the GM profiles, the heroes win from {low} to {high}."),
     "idle foes": N_(

@@ -8,6 +8,7 @@ import pandas as pd
 from rich.console import Group, RenderableType
 
 from dracak.present import figures
+from dracak.present.line_words import how_to_follow, party_header, party_rows
 from dracak.present.plan_words import plan_in_words
 from dracak.present.study_parts import figures_in, parts_of
 from dracak.present.terminal import aside, heading, table
@@ -168,13 +169,24 @@ def _tables(study: Study) -> Iterator[RenderableType]:
         yield ""
 
 
+def _lines(study: Study) -> Iterator[RenderableType]:
+    for plan in study.about.plans:
+        yield from [heading(plan.fight)] * (len(study.about.plans) > 1)
+        yield from (table(party_header(), party_rows(plan.party), 3), "")
+    if study.about.plans:
+        yield from (aside(f"{how_to_follow()} -o FILE.toml writes them as policies."), "")
+
+
 def study_text(study: Study) -> RenderableType:
     lead: list[RenderableType] = [heading(study.about.answer), ""] if study.about.answer else []
-    return Group(*lead, *_tables(study), *map(aside, _captions(study)))
+    return Group(*lead, *_lines(study), *_tables(study), *map(aside, _captions(study)))
 
 
 def study_html(study: Study) -> str:
     answer = f"<p><b>{escape(study.about.answer)}</b></p>"
+    for plan in study.about.plans:
+        lines = pd.DataFrame(party_rows(plan.party), columns=party_header()).to_html(index=False).replace("\\n", "<br>")
+        answer += f"<p>{escape(plan.fight)}</p>{lines}<p><small>{escape(how_to_follow())}</small></p>"
     notes = "<br>".join(map(escape, study.about.notes))
     frame = pd.DataFrame(study).to_html(max_rows=20, notebook=True, float_format="{:.4g}".format)
     return f'<div class="tex2jax_ignore mathjax_ignore">{answer}{frame}<p><small>{notes}</small></p></div>'

@@ -14,7 +14,7 @@ from dracak.present.inert import inert_words
 from dracak.present.language import _, ngettext
 from dracak.present.terminal import as_html, as_text, aside, heading, table
 from dracak.present.terms import policy, term
-from dracak.results.result import Result
+from dracak.results.result import Found, Result
 from dracak.rules import RULES_VERSION
 from dracak.scenario.ability_checks import every_ability
 from dracak.scenario.fights import named_scenes, title_of
@@ -61,6 +61,7 @@ def summary(result: Result) -> RenderableType:
     for header, is_chance in ((_("How it ends"), True), (_("In one fight, on average"), False)):
         rows = ((term("metric", name), *_cells(result[name], name)) for name in shown if (name in CHANCES) == is_chance)
         parts += ["", table((header, " ", _("95 % interval")), rows)]
+    parts += _skilled(result)
     if "abilities" in result.table_names:
         parts += _abilities(result)
     if result["unfinished"].value >= 0.001:
@@ -72,6 +73,7 @@ def summary(result: Result) -> RenderableType:
         parts += ["", Text(stalemate, style="yellow")]
     if result.campaign:
         parts += ["", *_campaign(result.campaign)]
+        parts += [aside(_in_the_campaign(found)) for found in filter(None, [result.skilled_in_the_campaign])]
     if result.examples:
         parts += [
             "",
@@ -84,6 +86,44 @@ def summary(result: Result) -> RenderableType:
         ]
     caution = _("These figures hold for this policy; others can differ widely. Assumed:")
     return Group(*parts, "", aside(caution), *(aside(f"- {line}") for line in assumptions(scenario)))
+
+
+def _how_found(found: Found) -> str:
+    if found.method == "exact":
+        return _("Skilled play here is exact best play.")
+    if found.method == "named":
+        return _("Skilled play here is {policy}, which beat the play that was found.", policy=policy(found.policy))
+    return _(
+        "Skilled play here was learned from {exchanges} simulated exchanges, and may fall a little short of the best.",
+        exchanges=figures.number(found.exchanges, 0),
+    )
+
+
+def _skilled(result: Result) -> list[RenderableType]:
+    if not result.skilled:
+        return []
+    lines = [_how_found(result.skilled)]
+    if wins := sorted(result.named_policies.items(), key=lambda entry: entry[1].value):
+        (worst, low), (best, high) = wins[0], wins[-1]
+        lines.append(
+            _(
+                "The named policies win from {low} under {worst} to {high} under {best}.",
+                low=figures.estimate(low, "win"),
+                worst=policy(worst),
+                high=figures.estimate(high, "win"),
+                best=policy(best),
+            )
+        )
+    return ["", *map(Text, lines)]
+
+
+def _in_the_campaign(found: Found) -> str:
+    """The figures of one fight are of heroes who have no other to think of."""
+    if found.method == "named":
+        return _("In the campaign they play {policy}, which lasts longest.", policy=policy(found.policy))
+    if found.only_lasts:
+        return _("In the campaign they play only to last, so its first fight may go otherwise than the one above.")
+    return _("In the campaign they spare themselves, so its first fight may go otherwise than the one above.")
 
 
 def _abilities(result: Result) -> list[RenderableType]:

@@ -57,7 +57,7 @@ _TERMS = {
         "random": N_("random"),
         "optimal": N_("optimal"),
         "own": N_("own policy"),
-        "best named": N_("the best named policy"),
+        "skilled": N_("skilled"),
         "custom": N_("as written"),
     },
     "position": {"advantage": "VÝHODNÉ", "even": "ROVNÉ", "disadvantage": "NEVÝHODNÉ"},
@@ -133,6 +133,7 @@ _TERMS = {
         "trauma": N_("trauma"),
         "opponents": N_("heroes fought at once"),
         "targeting": N_("targeting"),
+        "skill": N_("the players' skill"),
         "linked positions": N_("linked positions"),
         "consequences": N_("pressing drives the foe back"),
         "get_free_first": N_("the cornered must get free first"),
@@ -152,7 +153,12 @@ _TERMS = {
         "always taken": N_("always taken"),
     },
     "side": {"heroes": N_("the heroes"), "foes": N_("the foes"), "": N_("the values varied")},
-    "aim": {"win": N_("a win"), "standing": N_("ending with no hero out"), "flawless": N_("a win with no hero out")},
+    "aim": {
+        "win": N_("a win"),
+        "standing": N_("ending with no hero out"),
+        "flawless": N_("a win with no hero out"),
+        "balanced": N_("a win and at nobody going out, equally"),
+    },
     "setting": {
         "name": N_("name"),
         "count": N_("count"),
@@ -172,6 +178,7 @@ _TERMS = {
         "stat": N_("attack stat"),
         "policy": N_("policy"),
         "mag": N_("MAG pool"),
+        "skill": N_("skill"),
         "ranged_intents": N_("intents at range"),
         "rules": N_("house rules"),
         "stance": N_("stance"),
@@ -199,6 +206,9 @@ _TERMS = {
         "close": N_("close"),
         "focus": N_("focus"),
         "spread": N_("spread"),
+        "weakest": N_("weakest first"),
+        "dangerous": N_("most dangerous first"),
+        "free": N_("their own choice"),
         "on": N_("on"),
         "off": N_("off"),
         "all": N_("all"),
@@ -229,11 +239,9 @@ def dice(notation: object) -> str:
 
 
 def policy(label: str) -> str:
-    """A policy, several of them, or what was run in place of best play or a GM style."""
+    """A policy, several of them, or what was run in place of a GM style."""
     if stand_in := re.fullmatch(r"(.+) \((\w+) GM\)", label):
         return _("{policy} ({profile} GM)", policy=policy(stand_in[1]), profile=term("gm", stand_in[2]))
-    if label.endswith(" (best named)"):
-        return _("{policy} (best named)", policy=policy(label.removesuffix(" (best named)")))
     return ", ".join(term("policy", name) for name in label.split(", "))
 
 

@@ -2,7 +2,8 @@
 
 import secrets
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
+from functools import partial
 from typing import Any
 
 from dracak import limits
@@ -11,24 +12,29 @@ from dracak.engine.estimates import Estimate
 from dracak.engine.exact.chain import Chain, solve_campaign
 from dracak.engine.exact.graph import FULL_BUDGET, Budget
 from dracak.engine.exact.settling import fight_odds
+from dracak.engine.exact.sizes import conceivable_states
+from dracak.engine.learning.skilled import Progress, in_the_campaign, in_the_fight
 from dracak.engine.metrics import CampaignResult, Metrics, endings_reported
-from dracak.engine.sampling.runs import Run
-from dracak.errors import InputError
+from dracak.engine.runs import Run
+from dracak.engine.tables.learned import as_played
+from dracak.errors import InputError, TooLargeError
 from dracak.results.replays import Replay, replay_of
-from dracak.results.result import Result
+from dracak.results.result import Found, Result, Versions
 from dracak.results.sources import Sampled, Solved
+from dracak.rules.cast import Cast
 from dracak.rules.events import TALLIES
 from dracak.scenario.fields import argument, chosen
-from dracak.scenario.fights import fights_of
+from dracak.scenario.fights import fights_of, first_fight_of
 from dracak.scenario.loading import Source, load_under
 from dracak.scenario.model import Scenario
+from dracak.scenario.policy import LISTED_POLICIES
 
 DEFAULT_FIGHTS = 1_000_000
-Progress = Callable[[str, int, int], None]
-"""Called with what is being counted, how many are done, and how many there will be."""
 
 _MOST_FOR_AN_ERROR = 10**10
 _FEWEST_FOR_AN_ERROR = 4_000
+_FIGHTS_BESIDE, _SOLVED_BESIDE = 20_000, 100_000
+"""For each named policy beside skilled play: how many fights, and up to how many states it is solved."""
 
 
 def seed_or_new(seed: int | None) -> int:
@@ -57,8 +63,9 @@ def simulate(
     usual = _MOST_FOR_AN_ERROR if error else DEFAULT_FIGHTS
     most = usual if fights is None else argument("fights", fights, 1, limits.FIGHTS)
     workers = None if workers is None else argument("workers", workers, 1, limits.WORKERS)
-    run = Run(loaded, seed)
-    metric = chosen("metric", metric, (*endings_reported(run.cast), "hero_out", "flawless", *TALLIES))
+    endings = endings_reported(Cast(loaded, loaded.first_fight()))
+    metric = chosen("metric", metric, (*endings, "hero_out", "flawless", *TALLIES))
+    run = Run(loaded, seed, progress)
 
     with closing(run.totals(most, workers)) as running:
         for totals in running:
@@ -80,8 +87,24 @@ def simulate(
     )
     source = Sampled(run, totals.fights, metrics["exchanges"].value)
     return Result(
-        loaded, "simulate", metrics, campaign, source, totals.fights, seed, totals.examples(), encounters=encounters
-    )
+        loaded, "simulate", metrics, campaign, source, totals.fights, seed, totals.examples(), Versions(), encounters,
+        Found.of(run.skilled),
+        Found.of(run.skilled_in_the_campaign if campaign else None),
+        partial(_under_named_policies, loaded, seed) if run.skilled else dict,
+    )  # fmt: skip
+
+
+def _under_named_policies(scenario: Scenario, seed: int | None) -> dict[str, Estimate]:
+    """`win` in the first fight: exact where that is quick or, with no `seed`, possible."""
+    wins = {}
+    for name in LISTED_POLICIES:
+        fight = first_fight_of(scenario).with_policy(name)
+        with suppress(TooLargeError):
+            if seed is None or conceivable_states(Cast(fight, fight)) <= _SOLVED_BESIDE:
+                wins[name] = solve(fight)["win"]
+        with suppress(TooLargeError):
+            wins[name] = wins.get(name) or simulate(fight, _FIGHTS_BESIDE, seed=seed or 0, workers=1)["win"]
+    return wins
 
 
 def simulate_campaign(
@@ -109,17 +132,28 @@ def _needed(figure: Estimate, error: float, done: int) -> int:
     return done if excess <= 1 else int(done * min(excess, 1e12) ** power) + 1
 
 
-def solve(scenario: Source, *, policy: Any = None, budget: Budget = FULL_BUDGET) -> Result:
+def solve(
+    scenario: Source, *, policy: Any = None, budget: Budget = FULL_BUDGET, progress: Progress | None = None
+) -> Result:
     """The exact odds. Raises TooLargeError, an InputError, for a fight with too many states."""
     loaded = load_under(scenario, policy)
-    odds = fight_odds(EncodedCast(loaded, loaded.first_fight()), budget)
+    skilled = in_the_fight(loaded, progress)
+    cast = EncodedCast(as_played(loaded, skilled), loaded.first_fight())
+    odds = fight_odds(cast, budget, skilled and skilled.table_for(0))
     chain = Chain(odds)
     course = chain.run_from_the_start()
     metrics = chain.metrics(course)
     del chain
-    campaign = solve_campaign(loaded, loaded.campaign, budget) if loaded.campaign else None
-    encounters = _each_encounter(loaded, metrics, lambda fight: solve(fight, budget=budget))
-    return Result(loaded, "solve", metrics, campaign, Solved(odds, course), encounters=encounters)
+    lasting = in_the_campaign(loaded, progress) if loaded.campaign else None
+    campaign = solve_campaign(loaded, loaded.campaign, budget, lasting) if loaded.campaign else None
+    encounters = _each_encounter(loaded, metrics, lambda fight: solve(fight, budget=budget, progress=progress))
+    return Result(
+        loaded, "solve", metrics, campaign, Solved(odds, course),
+        encounters=encounters,
+        skilled=Found.of(skilled),
+        skilled_in_the_campaign=Found.of(lasting),
+        _named=partial(_under_named_policies, loaded, None) if skilled else dict,
+    )  # fmt: skip
 
 
 def replay(scenario: Source, *, seed: int, fight: int = 1, policy: Any = None) -> Replay:

@@ -12,12 +12,13 @@ from dracak.engine.metrics import CHANCES, METRICS, CampaignResult
 from dracak.engine.sampling.totals import EXAMPLES
 from dracak.errors import InputError
 from dracak.outputs import PathLike
-from dracak.results.result import RESULT_FORMAT, Result, Versions
+from dracak.results.result import RESULT_FORMAT, Found, Result, Versions
 from dracak.results.sources import TABLES
 from dracak.rules.events import TALLIES
 from dracak.rules.state import OUTCOMES
 from dracak.scenario.fields import explained
 from dracak.scenario.model import Scenario
+from dracak.scenario.policy import LISTED_POLICIES
 from dracak.scenario.toml_file import read_text
 
 if TYPE_CHECKING:
@@ -56,6 +57,7 @@ class _Campaign(_Strict):
     survival: list[float] = Field(min_length=1)
     survival_low: list[float]
     survival_high: list[float]
+    skilled: Found | None = None
 
 
 class _Saved(_Strict):
@@ -69,6 +71,8 @@ class _Saved(_Strict):
     metrics: dict[str, Estimate]
     encounters: dict[str, dict[str, Estimate]] = {}
     campaign: _Campaign | None = None
+    skilled: Found | None = None
+    named_policies: dict[str, Estimate] = {}
     examples: dict[str, int]
     scenario: dict[str, Any]
     sample_size: int | None = Field(None, ge=1, le=limits.FIGHTS)
@@ -85,6 +89,10 @@ class _Saved(_Strict):
         tables: dict[str, dict[str, list[Any]]] = {**self.tables, **({"survival": curves} if curves else {})}
         sound = (
             all(map(_are_metrics, (self.metrics, *self.encounters.values())))
+            and all(name in LISTED_POLICIES and _in_range(win, True) for name, win in self.named_policies.items())
+            and all(
+                each.policy in ("", *LISTED_POLICIES) for each in (self.skilled, campaign and campaign.skilled) if each
+            )
             and (not campaign or _in_range(campaign.fights_to_out, False))
             and all(map(_has_plain_cells, tables.values()))
             and self.examples.keys() == set(EXAMPLES if self.engine == "simulate" else ())
@@ -130,7 +138,8 @@ def open_result(path: PathLike) -> Result:
         points = map(Estimate, curve.survival, curve.survival_low, curve.survival_high)
         campaign = CampaignResult(curve.fights_to_out, tuple(points))
     return Result(
-        Scenario.from_data(saved.scenario, source),
+        # Only 0.1.0 saved results with no policy, and this was its default.
+        Scenario.from_data({"policy": "guarded"} | saved.scenario, source),
         saved.engine,
         saved.metrics,
         campaign,
@@ -140,4 +149,7 @@ def open_result(path: PathLike) -> Result:
         saved.examples,
         Versions(saved.rules_version, saved.sampler_version),
         saved.encounters,
+        saved.skilled,
+        saved.campaign.skilled if saved.campaign else None,
+        saved.named_policies.copy,
     )

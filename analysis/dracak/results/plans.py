@@ -1,19 +1,25 @@
 """What the heroes pick in each situation that a fight reaches, as a table."""
 
-from typing import Any
+from collections.abc import Iterable
+from itertools import compress
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from dracak.arrays import Array, Floats
+from dracak.arrays import Array, Bools, Floats
+from dracak.engine.encoding.batch import Batch, Meeting
+from dracak.engine.encoding.cast import EncodedCast
 from dracak.engine.encoding.keys import column_keys, distinct, row_salts
 from dracak.engine.encoding.landing import moments
-from dracak.engine.encoding.words import CELL_SHIFT, HALF_STEPS
-from dracak.engine.exact.graph import Graph, Turns
 from dracak.engine.exact.odds import Group, Odds
+from dracak.engine.sampling import blocks
+from dracak.engine.tables.exchanges import Pairing
+from dracak.engine.tables.learned import LearnedTable
 from dracak.rules.abilities.occasions import occasions
 from dracak.rules.abilities.strikes import favourite_ally, pick_ally
 from dracak.rules.events import Event
+from dracak.rules.fights import Who
 from dracak.rules.situation import Situation
 from dracak.rules.state import Cue
 from dracak.scenario.words import POSITIONS
@@ -22,6 +28,18 @@ SITUATION = (
     "hero", "cue", "position", "harm", "light", "heavy", "threat", "mag", "bonus",
     "foe", "foe_position", "foe_harm", "pushed", "progress", "round", "available",
 )  # fmt: skip
+_PLAYED_EXCHANGES = 30_000
+
+
+class _Met(NamedTuple):
+    """Exchanges of one pairing, a lane to each. `possible` has a row for each, and a column for each event."""
+
+    pairing: Pairing
+    batch: Batch
+    meeting: Meeting
+    round: Array
+    possible: Bools
+    visits: Floats
 
 
 def plan_table(odds: Odds, visits: Floats) -> pd.DataFrame:
@@ -31,39 +49,65 @@ def plan_table(odds: Odds, visits: Floats) -> pd.DataFrame:
     NEPŘÍJEMNOST that offers a choice. `visits` is how often the row comes up in one fight. With abilities, `available`
     names those that the hero could choose.
     """
-    weights = visits[odds.state] * odds.turn_chance
-    frames = [_rows(odds, group, weights[group.turns]) for group in odds.groups if weights[group.turns].any()]
-    table = pd.concat(frames, ignore_index=True)
-    picks = [str(column) for column in table if column not in (*SITUATION, "visits")]
-    table[picks] = table[picks].fillna("")
+    graph, weights = odds.graph, visits[odds.state] * odds.turn_chance
+
+    def met(group: Group) -> _Met:
+        is_met = weights[group.turns] > 0
+        turns = graph.turns.where(group.turns[is_met])
+        possible = np.broadcast_to(group.event_chances() > 0, (len(is_met), len(group.menu.chances)))[is_met]
+        _, batch, meeting = graph.meeting(turns)
+        pairing, rounds = graph.tables.pairing(group.pairing), graph.round_number[turns.state]
+        return _Met(pairing, batch, meeting, rounds, possible, weights[group.turns[is_met]])
+
+    return _table(graph.cast, (met(group) for group in odds.groups if weights[group.turns].any()))
+
+
+def played_plan_table(cast: EncodedCast, learned: LearnedTable | None) -> pd.DataFrame:
+    """As `plan_table`, from some simulated fights."""
+    from dracak.engine.learning.practice import PracticeKernel, practise
+
+    kernel = PracticeKernel(cast, learned or LearnedTable.blank(np.empty(0)))
+    fights = max(32, _PLAYED_EXCHANGES // (4 * len(cast.combatants)))
+    exchanges = practise(
+        kernel, blocks.stream(0, blocks.FIGHTS, 0), cast.fresh(fights), 10 * _PLAYED_EXCHANGES, 0
+    ).exchanges
+
+    def met(number: int) -> _Met:
+        own = exchanges.where((exchanges.pairing == number).nonzero()[0])
+        plays, which = np.unique(own.play, return_inverse=True)
+        possible = np.array([kernel.plays.chances_of(play) > 0 for play in plays])[which]
+        rounds = own.round if cast.scene.script or cast.scene.objective else 0 * own.round
+        return _Met(kernel.tables.pairing(number), *own.met(cast), rounds, possible, np.full(len(which), 1 / fights))
+
+    return _table(cast, map(met, np.unique(exchanges.pairing).tolist()))
+
+
+def _table(cast: EncodedCast, every: Iterable[_Met]) -> pd.DataFrame:
+    parts = [_columns(cast, met) for met in every]
+    names = dict.fromkeys([*SITUATION, "visits", "intent", "ally", "spend", *(name for part in parts for name in part)])
+    table = pd.DataFrame(
+        {
+            name: np.concatenate(
+                [np.broadcast_to(part.get(name, ""), len(part["visits"])) for part in parts] or [np.empty(0)]
+            )
+            for name in names
+        }
+    )
+    picks = [name for name in names if name not in (*SITUATION, "visits")]
     summed = table.groupby([*SITUATION, *picks], sort=False)["visits"].sum().reset_index()
-    if not odds.graph.cast.powers:
+    if not cast.powers:
         del summed["available"]
     return summed.sort_values("visits", ascending=False, kind="stable", ignore_index=True)
 
 
-def _rows(odds: Odds, group: Group, weights: Floats) -> pd.DataFrame:
-    graph, cast = odds.graph, odds.graph.cast
-    pairing = graph.tables.pairing(group.pairing)
-    hero, kind = pairing.hero, pairing.kind
-    now = group.menu.situation
-    met = weights > 0
-    turns = graph.turns.where(group.turns[met])
-    state, foe = turns.state, turns.foe
-    possible = np.broadcast_to(group.event_chances() > 0, (len(met), len(group.menu.tree.events)))[met]
-    leaders, which = distinct(column_keys(possible.T.astype(np.int64), row_salts(possible.shape[1])))
-    names = cast.names
-    picks = [
-        _picks([event for event, can in zip(group.menu.tree.events, possible[at], strict=True) if can])
-        for at in leaders
-    ]
-
-    def harm(number: int, rows: Array | int) -> Any:
-        return cast.tracks[number].read((graph.words[rows, state] >> CELL_SHIFT) - cast.first_cells[number])
-
-    own = harm(hero, hero)
-    situation = {
-        "hero": names[hero],
+def _columns(cast: EncodedCast, met: _Met) -> dict[str, Any]:
+    menu, batch, meeting = met.pairing.menu, met.batch, met.meeting
+    now = menu.situation
+    leaders, which = distinct(column_keys(met.possible.T.astype(np.int64), row_salts(met.possible.shape[1])))
+    picks = [_picks(list(compress(menu.tree.events, met.possible[at]))) for at in leaders]
+    own, foe = (batch.harm(Who(rows, meeting.lanes)) for rows in (meeting.hero, meeting.foe))
+    columns: dict[str, Any] = {
+        "hero": cast.names[met.pairing.hero],
         "cue": {Cue.OPPOSED: "turn", Cue.UNOPPOSED: "unopposed"}.get(now.cue, now.cue.name.lower()),
         "position": POSITIONS[now.hero.position],
         "harm": own.points,
@@ -71,32 +115,33 @@ def _rows(odds: Odds, group: Group, weights: Floats) -> pd.DataFrame:
         "heavy": own.heavy,
         "threat": bool(now.hero.threat),
         "mag": now.hero.mag,
-        "bonus": group.menu.modifiers.bonus,
-        "foe": np.array([*(combatant.name for combatant in cast.combatants), "danger"], object)[foe],
+        "bonus": menu.modifiers.bonus,
+        "foe": np.array([*(combatant.name for combatant in cast.combatants), "danger"], object)[meeting.foe],
         "foe_position": POSITIONS[now.foe.position],
-        "foe_harm": harm(kind, foe).points,
+        "foe_harm": foe.points,
         "pushed": now.foe.pushed,
-        "progress": (graph.words[cast.shared_row, state] & HALF_STEPS) / 2 if cast.scene.objective else 0.0,
-        "round": graph.round_number[state] + 1,
+        "progress": batch.progress()[0] / 2 if cast.scene.objective else 0.0,
+        "round": met.round + 1,
         "available": "/".join(offer.name for offer in now.offers if offer.trigger.is_optional),
-        "visits": weights[met],
+        "visits": met.visits,
     }
-    picked = pd.DataFrame(picks).iloc[which].reset_index(drop=True)
+    for name in dict.fromkeys(name for each in picks for name in each):
+        columns[name] = np.array([each.get(name, "") for each in picks], object)[which]
     if cast.powers.pick_allies:
-        picked["ally"] = _allies(graph, turns, now, list(picked.intent))
-    return pd.concat([pd.DataFrame(situation), picked], axis=1)
+        columns["ally"] = np.array(_allies(batch, meeting, now, list(columns["intent"])), object)
+    return columns
 
 
-def _allies(graph: Graph, turns: Turns, now: Situation, intents: list[str]) -> list[str]:
-    """Whom the hero picks in each turn, for whichever of its `intents` are aimed at an ally."""
-    _, batch, meeting = graph.meeting(turns)
-    favourite = np.array(favourite_ally(graph.cast, now.tactics))
+def _allies(batch: Batch, meeting: Meeting, now: Situation, intents: list[str]) -> list[str]:
+    """Whom the hero picks in each exchange, for whichever of its `intents` are aimed at an ally."""
+    cast, way = batch.cast, np.broadcast_to(meeting.way, len(intents))
+    favourite = np.array(favourite_ally(cast, now.tactics))
     names: list[dict[str, None]] = [{} for _ in intents]
-    for power in graph.cast.powers.pick_allies:
+    for power in cast.powers.pick_allies:
         declared = np.array([power.name in each.split("/") for each in intents])
         for found in occasions(power, batch, moments(batch, meeting)[0], declared):
-            for place, ally in zip(found.at, pick_ally(found, batch, favourite, turns.way[found.at]), strict=True):
-                names[place][graph.cast.names[ally]] = None
+            for place, ally in zip(found.at, pick_ally(found, batch, favourite, way[found.at]), strict=True):
+                names[place][cast.names[ally]] = None
     return list(map("/".join, names))
 
 

@@ -5,16 +5,24 @@ from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from dracak.engine.encoding.cast import EncodedCast
 from dracak.engine.encoding.words import OUT
 from dracak.engine.exact.best_play import heroes_aim
-from dracak.engine.exact.graph import FULL_BUDGET, Graph
+from dracak.engine.exact.graph import FULL_BUDGET
+from dracak.engine.exact.reuse import explored
+from dracak.engine.learning.lines import Line
+from dracak.engine.learning.skilled import in_any_order, in_the_fight
+from dracak.engine.tables.exchanges import Tables
+from dracak.engine.tables.learned import as_played
 from dracak.results.answers import solve
+from dracak.results.plans import played_plan_table
 from dracak.results.result import Result
 from dracak.results.sources import Solved
 from dracak.rules.events import MOVES, Event, Story
 from dracak.rules.state import HEROS_TURN, Ending
+from dracak.rules.tactics import aim_of, plays_skilled
 from dracak.scenario.model import Scenario
 
 
@@ -43,6 +51,23 @@ def aim_attained(result: Result) -> float:
     solved = _solved(result)
     aim = heroes_aim(solved.odds)
     return float(solved.course.final @ aim.reward - solved.course.visits @ solved.odds.chain()[1] @ aim.costs)
+
+
+def situations_met(fight: Scenario) -> pd.DataFrame:
+    """The table `plan`, of a fight of any size."""
+    skilled = in_the_fight(fight)
+    if not (skilled and skilled.tables):
+        return solve(fight).plan
+    return played_plan_table(EncodedCast(as_played(fight, skilled), fight), skilled.table_for(0))
+
+
+def skilled_lines(fight: Scenario) -> list[list[Line]]:
+    """For each entry of the heroes, who must all be skilled or optimal."""
+    from dracak.engine.learning.schooling import learn_lines
+
+    targeting = {} if fight.targeting or plays_skilled(fight) else {"targeting": "focus"}
+    learning = fight.vary({"policy": "skilled", "gm.style": None, "best_play.aim": aim_of(fight)} | targeting)
+    return learn_lines(in_any_order(learning, learning))
 
 
 class Turnout(NamedTuple):
@@ -82,13 +107,16 @@ class Offers(NamedTuple):
 
 
 def offers(scenario: Scenario) -> Offers:
-    """Of a fight in which every choice is left to best play."""
-    graph = Graph(cast := EncodedCast(scenario, scenario), FULL_BUDGET)
-    graph.explore(cast.fresh(1))
+    """Of a fight in which every choice is left to best or skilled play."""
+    cast, skilled = EncodedCast(scenario, scenario), in_the_fight(scenario)
+    if skilled and skilled.tables:
+        (tables := Tables(cast)).expect(skilled.tables[0].situations)
+    else:
+        tables = explored(cast, FULL_BUDGET).tables
     intents: dict[str, None] = {}
     rows: dict[tuple[str, ...], None] = {}
     risky: dict[str, None] = {}
-    for pairing in graph.tables.pairings:
+    for pairing in tables.pairings:
         events = list(compress(pairing.menu.tree.events, pairing.menu.chances))
         legal = dict.fromkeys(event.story.intent for event in events if event.story.intent)
         if len(legal) > 1 and pairing.menu.situation.cue in HEROS_TURN:

@@ -8,10 +8,10 @@ import numpy as np
 from dracak.display import present
 from dracak.engine.encoding.cast import EncodedCast
 from dracak.engine.encoding.words import fate_of
+from dracak.engine.runs import Run
 from dracak.engine.sampling import blocks
 from dracak.engine.sampling.alias import weighted_choices
 from dracak.engine.sampling.records import Steps
-from dracak.engine.sampling.runs import Run
 from dracak.engine.tables.sequels import Note
 from dracak.results.uses import opening_notes
 from dracak.rules.events import Event

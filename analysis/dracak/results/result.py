@@ -1,7 +1,7 @@
 """What `simulate` and `solve` return."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -14,8 +14,9 @@ from dracak import limits
 from dracak.display import present
 from dracak.engine.estimates import Estimate
 from dracak.engine.metrics import CampaignResult, Metrics
+from dracak.engine.runs import Run
 from dracak.engine.sampling.blocks import SAMPLER_VERSION
-from dracak.engine.sampling.runs import Run
+from dracak.engine.tables.learned import SkilledPlay
 from dracak.errors import InputError, TooLargeError
 from dracak.outputs import RESULT_ENDINGS, PathLike, check_target, write_whole
 from dracak.results.replays import Replay, replay_of
@@ -37,6 +38,24 @@ class Versions(NamedTuple):
 
     rules: int = RULES_VERSION
     sampler: int = SAMPLER_VERSION
+
+
+class Found(NamedTuple):
+    """How skilled play was found: exact, learned from so many exchanges, or named where that `policy` beat it."""
+
+    method: Literal["exact", "learned", "named"]
+    policy: str
+    exchanges: int
+    only_lasts: bool
+    checksum: int
+    """Of what was learned. Another kind of machine may learn a slightly different table."""
+
+    @classmethod
+    def of(cls, play: SkilledPlay | None) -> "Found | None":
+        if not play:
+            return None
+        checksum = sum(table.checksum for table in play.tables)
+        return cls(play.method, play.policy, play.exchanges, play.only_lasts, checksum)
 
 
 def _as_data(metrics: Metrics) -> dict[str, dict[str, float]]:
@@ -63,12 +82,21 @@ class Result:
     versions: Versions = field(default_factory=Versions)
     encounters: Mapping[str, Metrics] = field(default_factory=dict)
     """For a campaign of encounters, the metrics of each fight by name. The first are `metrics` themselves."""
+    skilled: Found | None = None
+    """How skilled play was found for the fight; None if nobody plays so."""
+    skilled_in_the_campaign: Found | None = None
+    _named: Callable[[], Mapping[str, Estimate]] = field(default=dict, compare=False)
     _tables: dict[str, "DataFrame"] = field(default_factory=dict, compare=False)
 
     @property
     def figures(self) -> dict[str, Estimate]:
         """The metrics, with `fights_to_out` if there is a campaign."""
         return {**self.metrics, **({"fights_to_out": self.campaign.fights_to_out} if self.campaign else {})}
+
+    @cached_property
+    def named_policies(self) -> Mapping[str, Estimate]:
+        """Beside skilled play: `win` under each named policy. It is worked out when first asked for."""
+        return self._named()
 
     def __getitem__(self, metric: str) -> Estimate:
         return self.figures[chosen("metric", metric, self.figures)]
@@ -130,7 +158,10 @@ class Result:
             raise InputError("an exact result has no single fights; use simulate for those")
         if self.versions != Versions():
             raise InputError("this result was saved by a version that drew its fights differently; simulate it again")
-        return Run(self.scenario, self.seed)
+        run = Run(self.scenario, self.seed)
+        if Found.of(run.skilled) != self.skilled:
+            raise InputError("this result was saved on a machine that learned to play differently; simulate it again")
+        return run
 
     def fight_rows(self, count: int | None = None) -> "DataFrame":
         """One row for each fight of the run, or for its first `count`."""
@@ -165,6 +196,8 @@ class Result:
             "seed": self.seed,
             "metrics": _as_data(self.metrics),
         }
+        if self.skilled:
+            found |= {"skilled": self.skilled._asdict(), "named_policies": _as_data(self.named_policies)}
         if self.encounters:
             found["encounters"] = {name: _as_data(metrics) for name, metrics in self.encounters.items()}
         if campaign := self.campaign:
@@ -177,7 +210,10 @@ class Result:
                 "survival_low": low,
                 "survival_high": high,
             }
+            if self.skilled_in_the_campaign:
+                found["campaign"]["skilled"] = self.skilled_in_the_campaign._asdict()
         scenario = self.scenario.model_dump(mode="json", exclude_unset=True)
+        scenario["policy"] = self.scenario.policy.model_dump(mode="json", exclude_unset=True)
         return found | {"examples": dict(self.examples), "scenario": scenario}
 
     def save(self, path: PathLike) -> Path:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from dracak.engine.exact.chain import Course
 from dracak.engine.exact.odds import Odds
-from dracak.engine.sampling.runs import Run
+from dracak.engine.runs import Run
 from dracak.results.evidence import Census, Sample
 from dracak.rules.cast import Cast
 

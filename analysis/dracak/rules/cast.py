@@ -8,14 +8,14 @@ from dracak.arrays import Array
 from dracak.rules.abilities.powers import Powers
 from dracak.rules.harm import Track
 from dracak.rules.state import ADVANTAGE, Posture
-from dracak.rules.tactics import leaves_to_best_play, needs_plan, plays_best
+from dracak.rules.tactics import Targeting, leaves_to_best_play, needs_plan, plays_best, plays_skilled, targeting_of
 from dracak.scenario.abilities import Ability
 from dracak.scenario.combatants import Combatant, Foe, Hero
 from dracak.scenario.encounters import Scene
 from dracak.scenario.fights import numbered
 from dracak.scenario.model import Scenario
 from dracak.scenario.triggers import Danger
-from dracak.scenario.words import POSITIONS
+from dracak.scenario.words import INITIATIVE, POSITIONS, fold
 
 
 def _as_foe(danger: Danger) -> Foe:
@@ -41,6 +41,21 @@ def starting_position(combatant: Combatant, scene: Scene) -> int:
     return nearest_allowed(combatant, combatant.position or ("advantage" if keeps_away else "even"))
 
 
+def nature_of(foe: Foe) -> str:
+    """All that it is, but for its name and count, as text to sort by."""
+    return foe.model_dump_json(exclude={"name", "count"})
+
+
+def _initiative(heroes: list[Hero], turn_order: tuple[str, ...]) -> list[int]:
+    first = [fold(name) for name in turn_order]
+
+    def place(row: int) -> tuple[int, int]:
+        name = fold(heroes[row].name)
+        return first.index(name) if name in first else len(first), INITIATIVE.index(heroes[row].attack)
+
+    return sorted(range(len(heroes)), key=place)
+
+
 class Cast:
     """The combatants of one scene. A *kind* is a hero, all foes that are alike, or a danger."""
 
@@ -51,7 +66,16 @@ class Cast:
         self.combatants: list[Combatant] = [*self.heroes, *self.foes]
         self.policies = [scenario.policy_for(hero) for hero in self.heroes]
         self.rules = [scenario.rules_for(hero) for hero in self.heroes]
-        self.plays_best, self.needs_plan = plays_best(scenario), needs_plan(scenario)
+        self.skills = [scenario.skill_of(hero) for hero in self.heroes]
+        self.plays_best, self.plays_skilled = plays_best(scenario), plays_skilled(scenario)
+        self.needs_plan = needs_plan(scenario)
+        self.initiative = _initiative(self.heroes, scenario.turn_order)
+        """The heroes' rows, in the order that they act."""
+        self.targeting = [
+            targeting_of(scenario, policy) if len(self.foes) > 1 else Targeting("focus") for policy in self.policies
+        ]
+        self.choosers = [hero for hero in self.initiative if self.targeting[hero].is_open]
+        """The heroes who follow no rule for targets."""
         self.powers = Powers(self.combatants, list(map(self._abilities, self.combatants)))
         scripted = (entry.danger for entry in scene.script)
         self.dangers = list(filter(None, dict.fromkeys([*scripted, *(power.trigger.danger for power in self.powers)])))
@@ -61,13 +85,15 @@ class Cast:
         self.danger_row = everyone
         someone_stands_aside = any(power.trigger.stands_aside for power in self.powers)
         self.can_have_idle_foes = len(self.foes) > 1 or someone_stands_aside
-        self.keeps_targets = heroes > 1 and self.can_have_idle_foes
+        go_by_who_stands = all(each.rule in ("focus", "spread") for each in self.targeting)
+        self.keeps_targets = (heroes > 1 and self.can_have_idle_foes) or not go_by_who_stands
         """Otherwise who targets whom follows from who stands."""
 
-        # Only a policy function can tell apart foes that differ in name alone.
-        unread = {"count"} if any(policy.function for policy in self.policies) else {"count", "name"}
+        unread = {"count"} if any(policy.tells_foes_by_name for policy in self.policies) else {"count", "name"}
         marks = [tuple(value for key, value in foe if key not in unread) for foe in scene.foes]
         foe_kinds = dict(zip(marks, scene.foes, strict=True))
+        if self.choosers:  # What is learned of a kind must not depend on where in the file it stands.
+            foe_kinds = dict(sorted(foe_kinds.items(), key=lambda entry: nature_of(entry[1])))
         kind_numbers = {mark: number for number, mark in enumerate(foe_kinds, heroes)}
         self.kinds: list[Combatant] = [*self.heroes, *foe_kinds.values(), *map(_as_foe, self.dangers)]
         self.kind_of_row = list(range(heroes))
@@ -91,6 +117,9 @@ class Cast:
     @cached_property
     def names(self) -> list[str]:
         return numbered([combatant.name for combatant in self.combatants])
+
+    def is_skilled(self, hero: int) -> bool:
+        return self.policies[hero].uses("skilled")
 
     def side_of(self, row: int) -> slice:
         return self.hero_rows if row < len(self.heroes) else self.foe_rows

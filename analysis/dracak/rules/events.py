@@ -1,10 +1,12 @@
 """What an exchange can come to, and the tree of chances and choices that leads there."""
 
 from enum import Enum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from dracak.rules.state import Fate, Posture
 
+ATTACK_STAT = "attack"
+"""In a tree, it stands for whichever stat the hero attacks with."""
 MOVES = ("ztec", "zakernost", "navzdory")
 TALLIES = ("exchanges", *MOVES, "dealt", "taken", "complications")
 
@@ -25,7 +27,7 @@ class Roll(NamedTuple):
 
 
 class Story(NamedTuple):
-    """How an exchange went. In a tree, `modifier` is only what its Roll has `added`."""
+    """How an exchange went. In a tree, `stat` and `modifier` are only those of its Roll."""
 
     intent: str | None = None
     move: str | None = None
@@ -77,6 +79,17 @@ class Chooser(Enum):
     GM = "gm"
 
 
+class Ask(NamedTuple):
+    """What heroes pick at a fork. `kind` is intent, spend, option or ability.
+
+    `name` is what offers the options, or the ability that may be used.
+    """
+
+    kind: str
+    offered: tuple[Any, ...]
+    name: str = ""
+
+
 class Fork(NamedTuple):
     """A roll has a branch for each band, and no weights, since those depend on who rolls."""
 
@@ -84,6 +97,7 @@ class Fork(NamedTuple):
     weights: tuple[float, ...]
     branches: tuple["Fork | Event", ...]
     roll: Roll | None = None
+    ask: Ask | None = None
 
 
 Node = Fork | Event

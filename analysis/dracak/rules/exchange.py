@@ -7,11 +7,12 @@ from typing import TypeVar
 from dracak import limits
 from dracak.errors import InputError
 from dracak.rules.consequences import Draft, conclude
-from dracak.rules.events import Beat, Chooser, Complication, Event, Fork, Node, Story
+from dracak.rules.events import Ask, Beat, Chooser, Complication, Event, Fork, Node, Story
 from dracak.rules.intents import can_give_ground, legal_intents, move_for, out_of_reach
 from dracak.rules.rolls import bands_of
 from dracak.rules.situation import Offer, Situation, fits
 from dracak.rules.state import Cue
+from dracak.rules.tactics import first_preferred
 from dracak.scenario.gm import IDLE_KINDS
 from dracak.scenario.house_rules import Effect
 from dracak.scenario.triggers import Trigger
@@ -29,6 +30,11 @@ def unfold(now: Situation) -> Node:
 def _shared_branch(now: Situation, draft: Draft, intent: str) -> Node:
     """How an intent goes does not depend on which other actions were there, nor on the cue but through its move."""
     return _Exchange(now).intend(draft, intent)
+
+
+def forget() -> None:
+    """The branches kept from earlier trees."""
+    _shared_branch.cache_clear()
 
 
 @lru_cache(maxsize=65_536, typed=True)
@@ -61,7 +67,7 @@ class _Exchange:
         # An action that is wanted comes before all that the policy lists.
         wanted = [offer.name for offer in now.offers if offer.wanted and offer.name in affordable]
         return self.hero_picks(
-            affordable or ["harm"],
+            Ask("intent", tuple(affordable) or ("harm",)),
             None if listed is None and not wanted else [*wanted, *(listed or ())],
             lambda intent: self.branch_for(draft, intent),
             names=lambda intent: {intent, move_for(now, intent)[0] or intent},
@@ -69,9 +75,7 @@ class _Exchange:
 
     def branch_for(self, draft: Draft, intent: str) -> Node:
         offers = tuple(each for each in self.now.offers if each.trigger.on != "action" or each.name == intent)
-        if offers == self.now.offers:
-            return self.intend(draft, intent)
-        now = self.now._replace(offers=offers)
+        now = self.now.once_declared()._replace(offers=offers)
         if move_for(now, intent) == move_for(unopposed := now._replace(cue=Cue.UNOPPOSED), intent):
             now = unopposed
         return _shared_branch(now, draft, intent)
@@ -98,7 +102,8 @@ class _Exchange:
                 return decide(used if uses else draft, others)
 
             preferred = None if wanted is None else [wanted]
-            return self.hero_picks([False, True], preferred, picked, names=lambda uses: {name} if uses else set())
+            ask = Ask("ability", (False, True), name)
+            return self.hero_picks(ask, preferred, picked, names=lambda uses: {name} if uses else set())
 
         return decide(draft, offers)
 
@@ -140,7 +145,7 @@ class _Exchange:
             return self.roll(draft, stat)
         wanted, held = self.now.tactics.spend, self.now.hero.mag - draft.reserved_mag
         return self.hero_picks(
-            range(held + 1),
+            Ask("spend", tuple(range(held + 1))),
             None if wanted is None else [min(wanted, held)],
             lambda spent: self.roll(_told(draft, spent=spent), stat),
         )
@@ -197,7 +202,7 @@ class _Exchange:
             return then(draft)
         avoidable = not all(effects[name].complication for name in offered)
         return self.hero_picks(
-            offered,
+            Ask("option", offered, _occasion(draft.story)),
             self.now.tactics.options,
             lambda name: self.apply(_beat(draft, Beat("option", name, offered)), effects[name], then, avoidable),
             names=lambda name: {name, f"{draft.story.move}.{name}"},
@@ -233,17 +238,18 @@ class _Exchange:
 
     def hero_picks(
         self,
-        offered: Sequence[Pick],
+        ask: Ask,
         preferred: Sequence[Pick] | None,
         then: Callable[[Pick], Node],
         names: Callable[[Pick], set[str]] = lambda _: set(),
     ) -> Node:
         if preferred is not None:
-            return then(next((pick for pick in preferred if pick in offered), offered[0]))
+            return then(first_preferred(ask.offered, preferred))
         if not self.now.tactics.best:
-            return _fork(Chooser.CHANCE, dict.fromkeys(offered, 1.0), then)
-        allowed = [pick for pick in offered if not names(pick) & self.now.referee.forbidden]
-        return _fork(Chooser.HEROES, dict.fromkeys(allowed or offered[:1], 1.0), then)
+            return _fork(Chooser.CHANCE, dict.fromkeys(ask.offered, 1.0), then)
+        allowed = tuple(pick for pick in ask.offered if not names(pick) & self.now.referee.forbidden) or ask.offered[:1]
+        node = _fork(Chooser.HEROES, dict.fromkeys(allowed, 1.0), then)
+        return node._replace(ask=ask._replace(offered=allowed)) if isinstance(node, Fork) and len(allowed) > 1 else node
 
 
 def _fork(chooser: Chooser, weights: Mapping[Pick, float], then: Callable[[Pick], Node]) -> Node:
@@ -253,6 +259,12 @@ def _fork(chooser: Chooser, weights: Mapping[Pick, float], then: Callable[[Pick]
         return branches[0]
     total = sum(possible.values())
     return Fork(chooser, tuple(weight / total for weight in possible.values()), branches)
+
+
+def _occasion(story: Story) -> str:
+    """What offers the options: the last thing picked or drawn, or else the row, as move.band."""
+    earlier = [beat.name for beat in story.beats if beat.kind not in ("idle", "ability")]
+    return earlier[-1] if earlier else f"{story.move}.{story.band or 'always'}"
 
 
 def _variant(effect: Effect, draft: Draft) -> Effect:

@@ -74,9 +74,14 @@ def _most_heavy(heroes: Iterable[Hero]) -> int:
 
 def _party(scenario: Scenario) -> Iterator[Inert]:
     if _headcount(scenario.heroes) == 1:
-        yield from _given("", scenario, "lone_hero", "targeting", "turn_order")
-    if all(_headcount(scene.foes) <= 1 for scene in scenario.scenes):
+        yield from _given("", scenario, "lone_hero", "turn_order", *["targeting"] * (scenario.targeting == "spread"))
+    if not scenario.has_targets_to_pick and scenario.targeting != "focus":
         yield from _given("", scenario, "overridden", "targeting")
+    if not any(hero.skill is None and scenario.policy_for(hero).uses("skilled") for hero in scenario.heroes):
+        yield from _given("", scenario, "overridden", "skill")
+    for number, hero in enumerate(scenario.heroes):
+        if not scenario.policy_for(hero).uses("skilled"):
+            yield from _given(f"heroes.{number}", hero, "overridden", "skill")
     if all(hero.policy and hero.policy != scenario.policy for hero in scenario.heroes):
         yield from _given("", scenario, "overridden", "policy")
 
@@ -146,6 +151,8 @@ def _foe(place: str, foe: Foe, others: int) -> Iterator[Inert]:
 def _policy(place: str, policy: Policy, followers: Sequence[Hero], scenario: Scenario) -> Iterator[Inert]:
     if not followers:
         return
+    if scenario.targeting not in (None, "free") or not scenario.has_targets_to_pick:
+        yield from _given(place, policy, "overridden", "targets", "targeting")
     clauses = {f"{place}.when.{number}": clause for number, clause in enumerate(policy.when)}
     for where, lists in ({place: policy} | clauses).items():
         if not any(hero.mag for hero in followers):
@@ -189,7 +196,9 @@ def _implies(clause: When, other: When) -> bool:
     floors = ("harm", "heavy", "mag", "foe_harm", "heroes_out", "foes_out", "progress")
     return (
         all((getattr(clause, key) or 0) >= (getattr(other, key) or 0) for key in floors)
-        and all(getattr(other, key) in (None, getattr(clause, key)) for key in ("position", "threat", "foe_position"))
+        and all(
+            getattr(other, key) in (None, getattr(clause, key)) for key in ("position", "threat", "foe", "foe_position")
+        )
         and (other.rounds_left is None or (clause.rounds_left is not None and clause.rounds_left <= other.rounds_left))
     )
 

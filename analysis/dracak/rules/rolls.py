@@ -2,36 +2,30 @@
 
 from typing import NamedTuple, Self
 
-from dracak.rules.events import Roll
+from dracak.rules.events import ATTACK_STAT, Roll
 from dracak.scenario.combatants import Hero
 from dracak.scenario.house_rules import Band, Rules
 from dracak.scenario.words import STATS
 
 
 class Modifiers(NamedTuple):
-    """What a hero brings to a roll with each stat, and a `bonus` to any."""
+    """What a hero brings to rolls: each stat, a `penalty` from traumas on their attack stat, and a `bonus` to any."""
 
     stats: tuple[int, ...]
+    attack_stat: str
+    penalty: int
     bonus: int
 
     @classmethod
     def of(cls, hero: Hero, rules: Rules, traumas: int, bonus: int) -> Self:
-        stats = _stats(hero)
-        stats[hero.attack_stat] -= rules.trauma * traumas
-        return cls(tuple(stats.values()), bonus)
+        return cls(hero.rolled_stats, hero.attack_stat, rules.trauma * traumas, bonus)
 
-    def swapping(self, old: Hero, new: Hero) -> Self:
-        """For a hero who has other stats, and is otherwise in the same state."""
-        each = zip(self.stats, _stats(old).values(), _stats(new).values(), strict=True)
-        return self._replace(stats=tuple(now - before + after for now, before, after in each))
+    def stat_of(self, roll: Roll) -> str:
+        return self.attack_stat if roll.stat == ATTACK_STAT else roll.stat
 
     def on(self, roll: Roll) -> int:
-        return self.stats[STATS.index(roll.stat)] + self.bonus + roll.added
-
-
-def _stats(hero: Hero) -> dict[str, int]:
-    """A pool of MAG adds only what is spent of it."""
-    return {stat: getattr(hero.stats, stat) * (stat != "MAG" or hero.mag is None) for stat in STATS}
+        stat = self.stat_of(roll)
+        return self.stats[STATS.index(stat)] - self.penalty * (stat == self.attack_stat) + self.bonus + roll.added
 
 
 def bands_of(rules: Rules) -> tuple[str, ...]:

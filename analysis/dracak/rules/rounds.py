@@ -18,7 +18,6 @@ from dracak.rules.fights import Fights, Who, fallen
 from dracak.rules.state import Cue, Ending
 from dracak.rules.targets import Targets, headcount, nth_standing
 from dracak.scenario.encounters import ScriptRound
-from dracak.scenario.words import INITIATIVE, fold
 
 _UNSCRIPTED = ScriptRound.model_construct()
 
@@ -33,6 +32,8 @@ class Turn(NamedTuple):
     row: int
     caller: int | None = None
     """It happens only if an ability of this row has called for it."""
+    choosers: tuple[int, ...] = ()
+    """The heroes who have yet to act and pick their own targets. Those who have none do so first, in this order."""
 
     @property
     def is_a_foes(self) -> bool:
@@ -54,13 +55,7 @@ class Rounds:
         self._script, objective = cast.scene.script, cast.scene.objective
         self._deadline = objective.deadline if objective else None
         self._horizon = max(len(self._script), self._deadline or 0, cast.powers.horizon)
-        first = [fold(name) for name in cast.scenario.turn_order]
-
-        def initiative(hero: int) -> tuple[int, int]:
-            name = fold(cast.heroes[hero].name)
-            return first.index(name) if name in first else len(first), INITIATIVE.index(cast.heroes[hero].attack)
-
-        self._order = sorted(range(len(cast.heroes)), key=initiative)
+        self._order = cast.initiative
         self._slots: dict[int, list[Slot]] = {}
 
     def following(self, number: int) -> int:
@@ -122,8 +117,9 @@ class Rounds:
         if keeps_targets:
             yield partial(self._targets.take, self._order)
         for place, hero in enumerate(self._order):
-            yield Turn(cue, hero)
-            for step in self._turn_ends(Turn(cue, hero)):
+            turn = Turn(cue, hero, choosers=tuple(row for row in self._order[place:] if row in self.cast.choosers))
+            yield turn
+            for step in self._turn_ends(turn):
                 if isinstance(step, Turn) and keeps_targets:
                     yield partial(self._targets.take_anew, self._order[place:])
                 yield step

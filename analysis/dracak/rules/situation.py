@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple, Self
 
 from dracak.rules import morale
-from dracak.rules.events import Story
+from dracak.rules.events import ATTACK_STAT, Story
 from dracak.rules.state import Cue, Posture
 from dracak.rules.tactics import Tactics
 from dracak.scenario.combatants import Foe, Hero
@@ -47,6 +47,7 @@ class Actor(NamedTuple):
     """What an exchange reads of a hero."""
 
     attack_stat: str
+    """ATTACK_STAT, unless it is a pool that the tree must spend from."""
     at_range: bool
     ranged_intents: tuple[str, ...]
     has_pool: bool
@@ -57,7 +58,7 @@ class Actor(NamedTuple):
     @classmethod
     def of(cls, hero: Hero) -> Self:
         return cls(
-            hero.attack_stat,
+            "MAG" if hero.mag is not None and hero.attack_stat == "MAG" else ATTACK_STAT,
             hero.at_range,
             hero.ranged_intents,
             hero.mag is not None,
@@ -107,6 +108,11 @@ class Situation(NamedTuple):
     can_be_finished: bool = True
     offers: tuple[Offer, ...] = ()
     is_pinned: bool = False
+
+    def once_declared(self) -> "Situation":
+        """Without what only decides which intents are legal, so that more situations go on alike."""
+        actor = self.actor._replace(at_range=False, ranged_intents=())
+        return self._replace(actor=actor, can_be_finished=True, is_pinned=False)
 
     def action(self, intent: str | None) -> Trigger | None:
         """The ability's trigger, if the intent is one's action."""

@@ -1,6 +1,7 @@
 """From a policy and what a hero sees to the lists that they choose by."""
 
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, TypeVar
 
 from dracak.errors import InputError
 from dracak.scenario.checks import list_problems
@@ -8,6 +9,9 @@ from dracak.scenario.fields import explained
 from dracak.scenario.house_rules import Rules
 from dracak.scenario.model import Scenario
 from dracak.scenario.policy import NAMED_LISTS, Lists, Policy, When
+from dracak.scenario.words import fold
+
+Pick = TypeVar("Pick")
 
 
 class SeenHero(NamedTuple):
@@ -62,8 +66,13 @@ class Tactics(NamedTuple):
         return name in (self.intents or ()) and dict(self.abilities).get(name, True)
 
 
+def first_preferred(offered: Sequence[Pick], preferred: Iterable[Pick]) -> Pick:
+    return next((pick for pick in preferred if pick in offered), offered[0])
+
+
 _NAMED = {name: Tactics(*lists) for name, lists in NAMED_LISTS.items()}
-_NAMED |= {"random": Tactics(None, None, None), "optimal": Tactics(None, None, None, best=True)}
+_NAMED["random"] = Tactics(None, None, None)
+_NAMED["optimal"] = _NAMED["skilled"] = Tactics(None, None, None, best=True)
 
 
 def _adjusted(tactics: Tactics, lists: Lists) -> Tactics:
@@ -79,7 +88,7 @@ def _adjusted(tactics: Tactics, lists: Lists) -> Tactics:
     return tactics._replace(**given)
 
 
-def _holds(when: When, seen: Seen) -> bool:
+def holds(when: When, seen: Seen) -> bool:
     at_least = (
         (when.harm, seen.hero.harm),
         (when.heavy, seen.hero.heavy),
@@ -93,6 +102,7 @@ def _holds(when: When, seen: Seen) -> bool:
         (when.position, seen.hero.position),
         (when.threat, seen.hero.threat),
         (when.foe_position, seen.foe.position),
+        (when.foe and fold(when.foe), fold(seen.foe.name)),
     )
     late_enough = when.rounds_left is None or (seen.rounds_left or float("inf")) <= when.rounds_left
     return (
@@ -114,7 +124,7 @@ class Player:
     def tactics_for(self, seen: Seen) -> Tactics:
         function = self._policy.function
         if function is None:
-            return next((tactics for when, tactics in self._conditional if _holds(when, seen)), self._usual)
+            return next((tactics for when, tactics in self._conditional if holds(when, seen)), self._usual)
         source = f"policy function {self._policy.label}"
         if not callable(function):
             raise InputError(f"{source}: a file cannot hold code; pass the function itself to with_policy() in Python")
@@ -129,25 +139,57 @@ def _understood(answer: object, source: str, rules: Rules) -> Lists:
         raise InputError(f'{source}: returned {answer!r}; return a name or {{"intents": [...], "options": [...]}}')
     with explained(source):
         lists = Lists.model_validate(answer)
-    if lists.base == "optimal":
-        raise InputError(f"{source}: returned optimal; use a policy with base and when for that")
+    if lists.base in ("optimal", "skilled"):
+        raise InputError(f"{source}: returned {lists.base}; use a policy with base and when for that")
     if problems := list(list_problems("result", lists, [rules])):
         raise InputError.at(source, problems)
     return lists
 
 
 def leaves_to_best_play(policy: Policy) -> bool:
-    return any(lists.base == "optimal" for lists in (policy, *policy.when))
+    return policy.uses("optimal", "skilled")
 
 
 def leaves_allies_open(policy: Policy) -> bool:
     """Whether it may leave the pick of an ally to chance or to best play."""
-    return policy.function is not None or any(lists.base in ("optimal", "random") for lists in (policy, *policy.when))
+    return policy.function is not None or policy.uses("optimal", "skilled", "random")
 
 
 def plays_best(scenario: Scenario) -> bool:
-    """Whether any hero leaves any choice to best play."""
-    return any(leaves_to_best_play(scenario.policy_for(hero)) for hero in scenario.heroes)
+    """Whether any hero leaves any choice to `optimal`. Those who are `skilled` then play exactly too."""
+    return any(scenario.policy_for(hero).uses("optimal") for hero in scenario.heroes)
+
+
+def plays_skilled(scenario: Scenario) -> bool:
+    """Whether skilled play must be found."""
+    return not plays_best(scenario) and any(scenario.policy_for(hero).uses("skilled") for hero in scenario.heroes)
+
+
+def aim_of(scenario: Scenario) -> str:
+    return scenario.best_play.aim or ("balanced" if plays_skilled(scenario) else "win")
+
+
+class Targeting(NamedTuple):
+    """How a hero takes a target: of the foes with the first of `names` that still stands, by `rule`.
+
+    Two rules are no rule at all: "random", and "best" for a pick that is left to best or skilled play.
+    """
+
+    rule: str
+    names: tuple[str, ...] = ()
+
+    @property
+    def is_open(self) -> bool:
+        return self.rule in ("random", "best")
+
+
+def targeting_of(scenario: Scenario, policy: Policy) -> Targeting:
+    if scenario.targeting not in (None, "free"):
+        return Targeting(scenario.targeting)
+    if policy.targets or policy.targeting:
+        return Targeting(policy.targeting or "focus", policy.targets)
+    rules = {"skilled": "best"} | ({"optimal": "best", "random": "random"} if scenario.targeting else {})
+    return Targeting(rules.get(policy.base or "", "focus"))
 
 
 def needs_plan(scenario: Scenario) -> bool:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from dracak import limits
 from dracak.scenario import ability_checks
+from dracak.scenario.combatants import Combatant
 from dracak.scenario.encounters import Scene
 from dracak.scenario.gm import IDLE_KINDS
 from dracak.scenario.house_rules import CORE_BANDS, Effect, Rules, chapter, in_force
@@ -33,7 +34,7 @@ def problems(scenario: "Scenario") -> Problems:
             yield "campaign.encounters", "at least one weight must be above 0"
     if scenario.is_derived:
         return
-    yield from _hero_names("turn_order", scenario.turn_order, scenario)
+    yield from _names("turn_order", "hero", scenario.turn_order, scenario.heroes)
     yield from _gm_and_rules(scenario)
     yield from _policies(scenario)
     yield from ability_checks.problems(scenario)
@@ -53,9 +54,9 @@ def _unknown(place: str, what: str, given: Iterable[str], known: Iterable[str]) 
     return ((place, unknown(what, word, choices)) for word in given if word not in choices)
 
 
-def _hero_names(place: str, given: Iterable[str], scenario: "Scenario") -> Problems:
-    names = {fold(hero.name): hero.name for hero in scenario.heroes}
-    return ((place, unknown("hero", name, names.values())) for name in given if fold(name) not in names)
+def _names(place: str, what: str, given: Iterable[str], side: Iterable[Combatant]) -> Problems:
+    names = {fold(each.name): each.name for each in side}
+    return ((place, unknown(what, name, names.values())) for name in given if fold(name) not in names)
 
 
 def _gm_and_rules(scenario: "Scenario") -> Problems:
@@ -140,11 +141,15 @@ def _policies(scenario: "Scenario") -> Problems:
     }
     for place, policy in policies.items():
         yield from _conditions(place, policy, scenario)
+        foes = [foe for scene in scenario.scenes for foe in scene.foes]
+        yield from _names(f"{place}.targets", "foe", policy.targets, foes)
+        for number, clause in enumerate(policy.when):
+            yield from _names(f"{place}.when.{number}.foe", "foe", [clause.foe] if clause.foe else [], foes)
         clauses = {f"{place}.when.{number}": clause for number, clause in enumerate(policy.when)}
         for where, lists in ({place: policy} | clauses).items():
             yield from list_problems(where, lists, everyones)
             yield from ability_problems(where, lists, scenario)
-            yield from _hero_names(f"{where}.ally", [lists.ally] if lists.ally else [], scenario)
+            yield from _names(f"{where}.ally", "hero", [lists.ally] if lists.ally else [], scenario.heroes)
     if scenario.best_play.forbid:
         moves = chapter()["moves"]
         within_moves = [f"{move}.{option}" for move in ("ztec", "zakernost", "navzdory") for option in options]

@@ -8,6 +8,7 @@ from dracak import limits
 from dracak.scenario import words
 from dracak.scenario.abilities import Ability
 from dracak.scenario.fields import (
+    Chance,
     Counter,
     Intents,
     Modifier,
@@ -103,6 +104,7 @@ class Hero(Combatant):
     attack: Annotated[words.Attack, one_of("attack", *words.INITIATIVE)] = "melee"
     stat: Stat | None = Field(None, description="The stat of attacks; by default it follows from attack.")
     policy: Policy | None = None
+    skill: Chance | None = Field(None, description="In place of the scenario's.")
     mag: Annotated[int, whole(0, limits.MAG)] | None = Field(
         None, description="A pool: a roll with MAG adds what is spent on it, not the stat."
     )
@@ -112,6 +114,11 @@ class Hero(Combatant):
     @property
     def attack_stat(self) -> words.Stat:
         return self.stat or _ATTACK_STATS[self.attack]
+
+    @property
+    def rolled_stats(self) -> tuple[int, ...]:
+        """What each stat adds to a roll. A pool of MAG adds only what is spent of it."""
+        return tuple(0 if stat == "MAG" and self.mag is not None else getattr(self.stats, stat) for stat in words.STATS)
 
     @property
     def at_range(self) -> bool:

@@ -69,6 +69,10 @@ class Dice:
     def highest(self) -> int:
         return sum(max(group.ends) for group in self.groups) + self.bonus
 
+    @property
+    def mean(self) -> float:
+        return sum(total * chance for total, chance in self.chances().items())
+
     def chances(self) -> dict[int, float]:
         """The chance of every total from `lowest` to `highest`, in that order."""
         return dict(enumerate(_spread(self.groups).tolist(), start=self.lowest))

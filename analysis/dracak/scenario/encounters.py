@@ -61,6 +61,10 @@ class Scene(Table):
     script: Annotated[tuple[ScriptRound, ...], Field(max_length=limits.SCRIPT_ROUNDS)] = ()
     objective: Objective | None = None
 
+    @property
+    def has_several_foes(self) -> bool:
+        return sum(foe.count for foe in self.foes) > 1
+
 
 class Encounter(Scene):
     """One fight of a campaign."""

@@ -38,7 +38,7 @@ class _UnknownKey(NamedTuple):
     message: str
 
 
-_TOP_LEVEL_KEYS = ("title", "policy", "targeting", "turn_order", "max_exchanges", "gm", "rules")
+_TOP_LEVEL_KEYS = ("title", "policy", "skill", "targeting", "turn_order", "max_exchanges", "gm", "rules")
 _SHAPES = {
     "model_type": "must be a table of keys and values, like { key = 1 }",
     "dict_type": "must be a table of keys and values, like { key = 1 }",

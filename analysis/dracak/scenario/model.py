@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Field, ValidationInfo, model_validator
 
@@ -14,11 +14,11 @@ from dracak.scenario.abilities import Ability, switched_on
 from dracak.scenario.changes import Change, changes_at
 from dracak.scenario.combatants import Combatant, Hero
 from dracak.scenario.encounters import Campaign, Scene
-from dracak.scenario.fields import Listed, Name, explained, one_of, whole
+from dracak.scenario.fields import Chance, Listed, Name, explained, one_of, whole
 from dracak.scenario.gm import GM, IDLE_KINDS
 from dracak.scenario.house_rules import Rules, in_force
 from dracak.scenario.includes import resolve_includes
-from dracak.scenario.policy import BestPlay, Policy
+from dracak.scenario.policy import TARGET_RULES, BestPlay, Policy
 from dracak.scenario.words import fold
 
 FORMAT_VERSION = 1
@@ -29,8 +29,11 @@ class Scenario(Scene):
 
     format: Annotated[int, whole(1, FORMAT_VERSION)] = Field(1, description="The version of the file format.")
     heroes: Annotated[tuple[Hero, ...], Field(max_length=limits.HEROES)] = ()
-    policy: Policy = Field(default_factory=lambda: Policy(base="guarded"))
-    targeting: Annotated[Literal["focus", "spread"], one_of("targeting", "focus", "spread")] = "focus"
+    policy: Policy = Field(default_factory=lambda: Policy(base="skilled"))
+    skill: Chance = Field(1, description="The chance that a choice of `skilled` is the skilled one, and not random.")
+    targeting: Annotated[str, one_of("targeting", *TARGET_RULES, "free")] | None = Field(
+        None, description="Every hero's rule for targets; free leaves them to the policy."
+    )
     turn_order: Annotated[tuple[Name, ...], Listed] = Field((), description="Heroes who act first, by name.")
     max_exchanges: Annotated[int, whole(1, limits.EXCHANGES)] = 1000
     gm: GM = Field(default_factory=GM)
@@ -76,8 +79,8 @@ class Scenario(Scene):
     def vary(self, changes: Mapping[str, Any]) -> Self:
         """A copy with values changed by path: `{"heroes.0.stats.SIL": 2, "Skřet.weapon": "1d6"}`.
 
-        None takes a value away, and a dict is laid over the table that is there. Setting `policy` sets every
-        hero's, since a hero's own would hide it. A title goes with the combatants that it was written for.
+        None takes a value away, and a dict is laid over the table that is there. Setting `policy` or `skill`
+        sets every hero's, since a hero's own would hide it. A title goes with the combatants that it was written for.
         """
         if not isinstance(changes, Mapping):
             raise InputError(f'changes: give a dict, like {{"heroes.0.weapon": 3}}, not {changes!r}')
@@ -85,7 +88,7 @@ class Scenario(Scene):
             return self
         data = self.written()
         titles.pin(data)
-        overriding = {"heroes.*.policy": None} if any(fold(str(path)) == "policy" for path in changes) else {}
+        overriding = {f"heroes.*.{key}": None for key in ("policy", "skill") if key in map(fold, map(str, changes))}
         made: list[Change] = []
         for path, value in (*overriding.items(), *changes.items()):
             for change in changes_at(data, path, value, self.source):
@@ -139,6 +142,12 @@ class Scenario(Scene):
     def policy_for(self, hero: Hero) -> Policy:
         return hero.policy or self.policy
 
+    def skill_of(self, hero: Hero) -> float:
+        """Only `skilled` ever slips."""
+        if not self.policy_for(hero).uses("skilled"):
+            return 1.0
+        return self.skill if hero.skill is None else hero.skill
+
     @property
     def policy_label(self) -> str:
         """The heroes' policies by name, each once."""
@@ -147,6 +156,10 @@ class Scenario(Scene):
     @property
     def scenes(self) -> tuple[Scene, ...]:
         return (self, *(self.campaign.encounters if self.campaign else ()))
+
+    @property
+    def has_targets_to_pick(self) -> bool:
+        return any(scene.has_several_foes for scene in self.scenes)
 
     def first_fight(self) -> Scene:
         """The fight that metrics describe: the scenario's own, or else its campaign's first."""

@@ -167,7 +167,7 @@ def assign(data: dict[str, Any], keys: Keys, value: Any, source: str) -> None:
 
 
 def _shared_policy(data: Mapping[str, Any]) -> Any:
-    policy = data.get("policy", "guarded")
+    policy = data.get("policy", "skilled")
     return _plain(policy) if isinstance(policy, Mapping) else {"base": policy}
 
 

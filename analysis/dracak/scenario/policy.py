@@ -34,7 +34,8 @@ NAMED_LISTS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
 }
 LISTED_POLICIES = tuple(NAMED_LISTS)
 NAMED_POLICIES = (*LISTED_POLICIES, "random")
-POLICY_NAMES = (*NAMED_POLICIES, "optimal")
+POLICY_NAMES = (*NAMED_POLICIES, "optimal", "skilled")
+TARGET_RULES = ("focus", "spread", "weakest", "dangerous")
 
 
 class Lists(Table):
@@ -64,6 +65,7 @@ class When(Lists):
     position: Position | None = None
     threat: bool | None = None
     mag: Points | None = Field(None, description="The hero has at least this much MAG left.")
+    foe: Name | None = Field(None, description="The foe of the exchange has this name.")
     foe_harm: Points | None = Field(None, description="The target has at least this much harm.")
     foe_position: Position | None = None
     heroes_out: Points | None = Field(None, description="At least this many heroes no longer stand.")
@@ -85,6 +87,10 @@ def _function_name(function: Any) -> str:
 class Policy(Lists):
     """A name, a designer's own lists, or a Python function of what the hero sees."""
 
+    targets: Annotated[tuple[Name, ...], Listed] = Field((), description="Foes to fight first, by name.")
+    targeting: Annotated[str, one_of("targeting", *TARGET_RULES)] | None = Field(
+        None, description="How to pick a target among the rest."
+    )
     when: Annotated[tuple[When, ...], Field(max_length=limits.TABLE_ROWS)] = ()
     function: (
         Annotated[
@@ -103,6 +109,15 @@ class Policy(Lists):
         return {"function": value} if callable(value) else super()._from_shorthand(value)
 
     @property
+    def tells_foes_by_name(self) -> bool:
+        """Within an exchange."""
+        return self.function is not None or any(when.foe for when in self.when)
+
+    def uses(self, *names: str) -> bool:
+        """Whether it ever falls back on one of these named policies."""
+        return any(lists.base in names for lists in (self, *self.when))
+
+    @property
     def label(self) -> str:
         """The policy's name, its function's name, or "custom"."""
         if self.function is not None:
@@ -114,10 +129,15 @@ Price = Annotated[float, up_to(100, "a price, in wins,")]
 
 
 class BestPlay(Table):
-    """What `optimal` aims for, and what it may not use."""
+    """What `skilled` and `optimal` aim for, and what they may not use."""
 
-    aim: Annotated[Literal["win", "standing", "flawless"], one_of("aim", "win", "standing", "flawless")] = Field(
-        "win", description="win; standing (end with no hero out); flawless (win with no hero out)."
+    aim: Annotated[str, one_of("aim", "win", "standing", "balanced", "flawless")] | None = Field(
+        None,
+        description="win (optimal's own); standing (end with no hero out); balanced (half of each; skilled's own); "
+        "flawless (win with no hero out).",
+    )
+    method: Annotated[Literal["auto", "exact", "learned"], one_of("method", "auto", "exact", "learned")] = Field(
+        "auto", description="How skilled play is found. auto is exact where that is quick."
     )
     complication_price: Price = Field(0, description="What one NEPŘÍJEMNOST costs, in wins.")
     harm_price: Price = Field(0, description="What one point of ZÁSAH taken costs, in wins.")

@@ -33,6 +33,11 @@ _SYNONYMS = {
     "obrance": "guarded",
     "taktik": "tactician",
     "nahoda": "random",
+    "zkuseny_hrac": "skilled",
+    "zkusena_hra": "skilled",
+    "weakest_first": "weakest",
+    "most_dangerous": "dangerous",
+    "most_dangerous_first": "dangerous",
     "nejlepsi_hra": "optimal",
     "optimalni_hra": "optimal",
 }

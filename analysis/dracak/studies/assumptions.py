@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
+from dracak.rules.tactics import plays_skilled
 from dracak.scenario.house_rules import in_force
 from dracak.scenario.model import Scenario
 from dracak.scenario.paths import value_at
@@ -23,7 +24,10 @@ def alternatives(scenario: Scenario) -> Alternatives:
     heroes = sum(hero.count for hero in scenario.heroes)
     foes = foes_by_place(scenario)
     everyone = combatants_by_place(scenario)
-    found: Alternatives = {("policy", name): {"policy": name} for name in LISTED_POLICIES}
+    is_skilled = plays_skilled(scenario)
+    found: Alternatives = {("policy", name): {"policy": name} for name in ("skilled", *LISTED_POLICIES)}
+    if is_skilled:
+        found["skill", "75 %"] = {"skill": 0.75}
     found |= {("gm", profile): gm_profile(scenario, profile) for profile in GM_PROFILES}
     if other_track := on_the_other_track(scenario):
         found["harm track", "the other track"] = other_track
@@ -34,8 +38,8 @@ def alternatives(scenario: Scenario) -> Alternatives:
     if foes and heroes > 1:
         for setting, count in (("1", 1), ("2", 2), ("all", heroes)):
             found["opponents", setting] = {f"{place}.opponents": count for place in foes}
-        if any(sum(foe.count for foe in scene.foes) > 1 for scene in scenario.scenes):
-            found |= {("targeting", way): {"targeting": way} for way in ("focus", "spread")}
+        if scenario.has_targets_to_pick:
+            found |= {("targeting", way): {"targeting": way} for way in ("focus", "spread", *["free"] * is_skilled)}
     if foes:
         linked = scenario.rules.linked_positions
         found["linked positions", "off" if linked else "on"] = {"rules.linked_positions": not linked}

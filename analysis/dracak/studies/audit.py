@@ -44,9 +44,7 @@ def audit(scenario: Source, *, encounter: Encounter = None, **options: Unpack[Op
 
 def plain_play_remarks(examiner: Examiner) -> list[Statement]:
     changes = examiner.plain_play
-    return [stated("fair gm")] * ("gm.style" in changes) + (
-        [stated("named for optimal", policy=changes["policy"])] if "policy" in changes else []
-    )
+    return [stated("fair gm")] * ("gm.style" in changes) + [stated("skilled for optimal")] * ("policy" in changes)
 
 
 def _count(findings: list[Finding], level: str) -> Statement:

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from typing import Any, Unpack
 
+from dracak.rules.tactics import plays_skilled
 from dracak.scenario.loading import Source, load
 from dracak.scenario.model import Scenario
-from dracak.studies.edits import GM_PROFILES, under_policies, with_gm
+from dracak.studies.edits import GM_PROFILES, Changes, under_policies, with_gm
 from dracak.studies.figure import ROUNDING, Figure, highest, lowest
 from dracak.studies.runner import Options, Runner, running
 from dracak.studies.scope import Encounter, every_trial, run_by_fight, side_by_side
@@ -13,7 +14,15 @@ from dracak.studies.study import About, Statement, Study, by_fight, stated
 from dracak.studies.trials import Trial
 
 STYLES = ("cruel", "kind")
-WINNING_ALONE = dict.fromkeys(("best_play.aim", "best_play.complication_price", "best_play.harm_price"))
+
+
+def winning_alone(scenario: Scenario) -> Changes:
+    """With a price or another aim, a cruel or kind GM would play against that, and bound nothing.
+
+    Against skilled heroes it always goes by the chance to win.
+    """
+    keys = () if plays_skilled(scenario) else ("aim", "complication_price", "harm_price")
+    return dict.fromkeys(f"best_play.{key}" for key in keys)
 
 
 def bounds(
@@ -24,8 +33,8 @@ def bounds(
     Cruel and kind bound any GM who picks only what the scenario's GM gives a chance above 0.
     """
     planned: dict[tuple[str, str], Scenario] = {}
-    # With a price or another aim, a cruel or kind GM would play against that, and bound nothing.
-    for policy, played in under_policies(load(scenario).vary(WINNING_ALONE), policies).items():
+    for policy, written in under_policies(load(scenario), policies).items():
+        played = written.vary(winning_alone(written))
         planned |= {(policy, style): played.vary({"gm.style": style}) for style in ("cruel", "fair", "kind")}
         planned |= {(policy, profile): with_gm(played, profile) for profile in GM_PROFILES}
     first, _ = next(iter(planned))
@@ -34,7 +43,7 @@ def bounds(
         trials = run_by_fight(runner, side_by_side(planned, "win", encounter))
         for name, own in trials.items():
             # A profile that stood in for a bound is in the table under its own name.
-            trials[name] = own = {key: trial for key, trial in own.items() if "gm" not in trial.outcome.stand_ins}
+            trials[name] = own = {key: trial for key, trial in own.items() if not trial.outcome.stand_in}
             by_gm = {gm: trial for (policy, gm), trial in own.items() if policy == first}
             conclusions[name] = [_conclusion(by_gm)._replace(policies=(by_gm["fair"].label(first),))]
             remarks[name] = _remarks(runner, by_gm) if by_gm.keys() >= set(STYLES) else []
@@ -59,7 +68,7 @@ def without_idle_moves(runner: Runner, cruel: Trial) -> Figure | None:
     if cruel["win"].high > ROUNDING or not (idle["move"] and idle["danger"] + idle["clash"]):
         return None
     again = runner.one(cruel.scenario.vary({"gm.idle.move": 0}))
-    return again["win"] if again["win"].low > ROUNDING and not again.outcome.stand_ins else None
+    return again["win"] if again["win"].low > ROUNDING and not again.outcome.stand_in else None
 
 
 def _remarks(runner: Runner, by_gm: dict[str, Trial]) -> list[Statement]:

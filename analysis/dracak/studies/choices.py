@@ -2,18 +2,22 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from math import ceil
 from typing import Any, Unpack
 
 from dracak.engine.encoding.cast import EncodedCast
-from dracak.engine.exact.graph import Budget, Graph
-from dracak.errors import TooLargeError
+from dracak.engine.exact.graph import Budget
+from dracak.engine.exact.reuse import explored
+from dracak.engine.learning.skilled import QUICK_BEST_PLAY, is_quick
 from dracak.results.questions import offers
+from dracak.rules.tactics import aim_of, plays_best, plays_skilled
 from dracak.scenario.fights import fights_of
 from dracak.scenario.loading import Source, load
 from dracak.scenario.model import Scenario
+from dracak.studies.edits import Changes, policy_name
 from dracak.studies.figure import Figure
-from dracak.studies.horizons import could_fit
+from dracak.studies.horizons import QUICK_BUDGET
 from dracak.studies.runner import Options, Runner, running
 from dracak.studies.scope import Encounter, fights_for
 from dracak.studies.study import About, Statement, Study, by_fight, stated
@@ -21,20 +25,31 @@ from dracak.studies.trials import AIM, Trial
 
 NEXT_TO_NOTHING = 0.001
 PRICES = (0, 0.01, 0.02, 0.04, 0.06, 0.08, 0.1, 0.15, 0.2, 0.3, 0.5, 1)
-QUICK_BEST_PLAY = Budget(states=20_000, transitions=1_500_000)
-"""For what runs best play unasked, or dozens of times."""
 _REFINEMENTS = 4
 
 
+def at_best(scenario: Scenario) -> Changes:
+    """`optimal`, with as free a hand in its targets as `skilled` would have. It could else be the worse of the two."""
+    return {"policy": "optimal"} | (
+        {"targeting": "free"} if scenario.has_targets_to_pick and not scenario.targeting else {}
+    )
+
+
 def best_play_is_quick(scenario: Scenario, budget: Budget = QUICK_BEST_PLAY) -> bool:
-    for fight in fights_of(scenario.with_policy("optimal")).values():
-        if not could_fit(fight):
-            return False
-        try:
-            Graph(cast := EncodedCast(fight, fight), budget).explore(cast.fresh(1))
-        except TooLargeError:
-            return False
-    return True
+    """The usual budget is for what runs best play unasked, or dozens of times."""
+    fights = fights_of(scenario.vary(at_best(scenario))).values()
+    return all(
+        is_quick(fight, [fight], partial(explored, EncodedCast(fight, fight), budget), budget) for fight in fights
+    )
+
+
+def played_well(scenario: Scenario, unless_skilled: bool = False) -> Scenario:
+    """Under `optimal` where the scenario asks for it or that is quick, and else under `skilled`."""
+    if plays_best(scenario):
+        return scenario.with_policy("optimal")
+    if (unless_skilled and plays_skilled(scenario)) or not best_play_is_quick(scenario, QUICK_BUDGET):
+        return scenario.with_policy("skilled")
+    return scenario.vary(at_best(scenario))
 
 
 def without(scenario: Scenario, forbidden: Iterable[str]) -> Scenario:
@@ -51,18 +66,20 @@ def choices(
 ) -> Study:
     """For each option, intent, move or ability in `forbid` (by default all): what best play loses without it.
 
-    `value` is the loss in `win`, or in the scenario's own aim less its prices.
+    `value` is the loss in `win`, or in the scenario's own aim less its prices. Where the fight is too large for
+    best play, it is skilled play's.
     """
-    best = load(scenario).with_policy("optimal")
+    best = load(scenario)
     asked = None if forbid is None else list(dict.fromkeys([forbid] if isinstance(forbid, str) else forbid))
     without(best, asked or ())  # A mistyped word is refused here, where the whole scenario is known.
     rows: list[dict[str, Any]] = []
     ran: list[Trial] = []
     conclusions = {}
     with running(**options) as runner:
-        for name, fight in fights_for(best, "win", encounter).items():
+        for name, written in fights_for(best, "win", encounter).items():
+            fight = played_well(written).vary({"best_play.aim": written.best_play.aim or "win", "skill": None})
             words = _on_offer(runner, fight) if asked is None else asked
-            trials = runner.run({"": fight} | {word: without(fight, [word]) for word in words}, engine="solve")
+            trials = runner.run({"": fight} | {word: without(fight, [word]) for word in words}, **_exactly(fight))
             losses = {word: loss(runner, trials[""], trials[word]) for word in words}
             losses = dict(sorted(losses.items(), key=lambda entry: -entry[1].value))
             rows += [
@@ -70,17 +87,21 @@ def choices(
                 | {"unused": lost.unused, "policy": lost.policy, "encounter": name}
                 for word, lost in losses.items()
             ]
-            conclusions[name] = [stated("best play wins", win=trials[""]["win"]), _dearest(losses)]
+            conclusions[name] = [stated(f"wins {policy_name(fight)}", win=trials[""]["win"]), _dearest(losses)]
             ran += trials.values()
-    remarks = [stated("forbidden alone"), *aim_remarks(best)]
+    remarks = [stated("forbidden alone"), *aim_remarks(fight), *[stated("loss of aim")] * bool(aim_remarks(fight))]
     about = About.of("choices", "win", ran, by_fight(conclusions), remarks)
     return Study.of(rows, about, ["forbidden", "win", "value", "low", "high", "kind"])
 
 
+def _exactly(fight: Scenario) -> dict[str, str]:
+    return {"engine": "solve"} if plays_best(fight) else {}
+
+
 def aim_remarks(scenario: Scenario) -> list[Statement]:
     wish = scenario.best_play
-    is_plain = wish.aim == "win" and not (wish.complication_price or wish.harm_price)
-    return [stated("own aim", aim=wish.aim)] * (not is_plain)
+    is_plain = aim_of(scenario) == "win" and not (wish.complication_price or wish.harm_price)
+    return [stated("own aim", aim=aim_of(scenario))] * (not is_plain)
 
 
 def _on_offer(runner: Runner, fight: Scenario) -> list[str]:
@@ -92,14 +113,16 @@ def _on_offer(runner: Runner, fight: Scenario) -> list[str]:
 
 def _dearest(losses: dict[str, Figure]) -> Statement:
     for word, lost in losses.items():
-        if lost.is_clear:
+        if lost.is_clear and lost.value > 0:
             return stated("dearest choice", choice=word, loss=lost)
+    if any(lost.kind != "exact" for lost in losses.values()):
+        return stated("no choice shows")
     return stated("no choice needed" if losses else "nothing to choose")
 
 
 def worth_of_risk(runner: Runner, fight: Scenario, prices: Iterable[float]) -> dict[float, Figure]:
     """At each price of a NEPŘÍJEMNOST, in wins: what best play gains from being free to choose one."""
-    best = fight.vary({"policy": "optimal", "best_play": None})
+    best = fight.vary(at_best(fight) | {"best_play": None})
     risky = runner.once(offers, best).risky
     free = {price: best.vary({"best_play.complication_price": price}) for price in prices}
     planned = {(price, True): variant for price, variant in free.items()}

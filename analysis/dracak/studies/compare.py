@@ -1,5 +1,6 @@
 """Which of these policies, builds, GMs or house rules is better, and by how much?"""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from typing import Any, NamedTuple, Unpack
@@ -8,12 +9,13 @@ from dracak.errors import InputError
 from dracak.scenario.fights import numbered
 from dracak.scenario.loading import Source, load
 from dracak.scenario.model import Scenario
-from dracak.scenario.policy import POLICY_NAMES, Policy
+from dracak.scenario.policy import NAMED_POLICIES, Policy
 from dracak.scenario.words import fold
-from dracak.studies.choices import best_play_is_quick
+from dracak.studies.choices import best_play_is_quick, played_well
 from dracak.studies.edits import OWN, policy_name, under_policies
 from dracak.studies.figure import HIGHER_IS_BETTER, Figure
 from dracak.studies.grids import Grid, axes_of, described, points_of, sets_a_policy
+from dracak.studies.horizons import QUICK_BUDGET
 from dracak.studies.runner import Options, Runner, running
 from dracak.studies.scope import (
     Encounter,
@@ -66,12 +68,11 @@ def compare(
     if isinstance(policies, Iterable) and not isinstance(policies, str | dict | Policy):
         policies = list(policies)
     if not alternatives:
-        planned = {Entrant(label, ""): v for label, v in under_policies(base, policies, POLICY_NAMES).items()}
+        planned = {Entrant(label, ""): v for label, v in under_policies(base, policies, _every_policy(base)).items()}
     elif sets_a_policy(paths, policies):
         planned = {Entrant(label, ""): variant for label, variant in alternatives.items()}
     else:
-        only_best_play_reads_it = paths and all(fold(path).startswith("best_play") for path in paths)
-        planned = _crossed(alternatives, policies or ("optimal" if only_best_play_reads_it else None))
+        planned = _crossed(alternatives, policies or _only_reader(base, paths))
     if len({entrant.variant for entrant in planned}) < 2:
         raise InputError("compare: there is only one variant; give at least two")
 
@@ -89,6 +90,20 @@ def compare(
     direction = stated("higher is better" if metric in HIGHER_IS_BETTER else "lower is better", metric=metric)
     remarks = [direction, *campaign_remarks(base, [metric])]
     return Study.of(rows, About.of("compare", metric, every_trial(trials), conclusions, remarks))
+
+
+def _every_policy(scenario: Scenario) -> list[str]:
+    """`optimal` where it is quick, unless it is held to the first foe while `skilled` picks its targets."""
+    is_held = scenario.targeting is None and scenario.has_targets_to_pick
+    return ["skilled", *NAMED_POLICIES, *["optimal"] * (not is_held and best_play_is_quick(scenario, QUICK_BUDGET))]
+
+
+def _only_reader(scenario: Scenario, paths: list[str]) -> str | None:
+    """The policy to compare under, where the named ones read nothing that differs."""
+    if not paths or not all(re.fullmatch(r"best_play.*|(.*\.)?skill", fold(path)) for path in paths):
+        return None
+    is_about_skill = any(fold(path).endswith(("skill", "method")) for path in paths)
+    return "skilled" if is_about_skill else policy_name(played_well(scenario, unless_skilled=True))
 
 
 def _changes(variants: Variants | None) -> list[Mapping[str, Any]]:
@@ -139,11 +154,10 @@ def _fights(planned: dict[Entrant, Scenario], metric: str, encounter: Encounter)
 
 
 def _at_best_if_unused(trials: dict[Entrant, Trial], placings: list[Placing]) -> dict[Entrant, Scenario]:
-    """Where no policy tried uses what differs, best play may."""
-    if any(placing.verdict != "never used" or placing.entrant.policy in ("", "optimal") for placing in placings):
+    """Where no policy tried uses what differs, good play may."""
+    if any(each.verdict != "never used" or each.entrant.policy in ("", "optimal", "skilled") for each in placings):
         return {}
-    at_best = {Entrant(entrant.variant, "optimal"): t.scenario.with_policy("optimal") for entrant, t in trials.items()}
-    return at_best if all(map(best_play_is_quick, at_best.values())) else {}
+    return {Entrant(entrant.variant, "skilled"): t.scenario.with_policy("skilled") for entrant, t in trials.items()}
 
 
 def _placings(runner: Runner, trials: dict[Entrant, Trial], metric: str) -> list[Placing]:
@@ -152,7 +166,7 @@ def _placings(runner: Runner, trials: dict[Entrant, Trial], metric: str) -> list
         own = {entrant: trial for entrant, trial in trials.items() if entrant.policy == policy}
         # What was run in place of a variant must not lead in its name.
         order = sorted(
-            own, key=lambda e: (len(own[e].outcome.stand_ins), -round(own[e][metric].for_the_better().value, 10))
+            own, key=lambda e: (bool(own[e].outcome.stand_in), -round(own[e][metric].for_the_better().value, 10))
         )
         gaps = {entrant: runner.gap(own[entrant], own[order[0]], metric) for entrant in order}
         verdicts = {entrant: _verdict(gaps[entrant]) for entrant in order[1:]}
@@ -199,10 +213,13 @@ def _conclusions(placings: list[Placing]) -> list[Statement]:
 
     def label(policy: str, own: list[Placing]) -> str:
         labels = {placing.trial.label(policy) for placing in own}
-        return policy and (labels.pop() if len(labels) == 1 else "best named")
+        return policy and (labels.pop() if len(labels) == 1 else policy)
 
-    # The policy that the variants matter most to comes first.
-    ranked = sorted(groups.items(), key=lambda group: -widest(group[1]))
+    def prominence(policy: str) -> tuple[bool, float]:
+        """Skilled play leads if it tells the variants apart, and else the policy that they matter most to."""
+        return policy == "skilled" and widest(groups[policy]) > 0, widest(groups[policy])
+
+    ranked = [(policy, groups[policy]) for policy in sorted(groups, key=prominence, reverse=True)]
     found = by_policy({label(policy, own): _leaders(own) for policy, own in ranked})
     depends = len({statement.facts["variants"] for statement in found if statement.what == "compare best"}) > 1
     policy, own = ranked[0]

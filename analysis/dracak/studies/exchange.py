@@ -8,7 +8,7 @@ from dracak import limits
 from dracak.errors import InputError
 from dracak.results.questions import Turnout, first_exchange
 from dracak.rules.events import MOVES
-from dracak.rules.tactics import plays_best
+from dracak.rules.tactics import plays_best, plays_skilled
 from dracak.scenario.combatants import Hero
 from dracak.scenario.fields import argument, chosen
 from dracak.scenario.house_rules import CORE_BANDS
@@ -42,8 +42,8 @@ def exchange(
     wanted = [chosen("move", move, MOVES) for move in ([moves] if isinstance(moves, str) else moves or MOVES)]
     levels = [argument("stat", stat, -limits.STAT, limits.STAT) for stat in values_of("stat", stats, "")]
     played = under_policies(base, NAMED_POLICIES if policies is None else policies)
-    if any(map(plays_best, played.values())):
-        raise InputError("policy: best play needs a whole fight to aim at; use dracak plan")
+    if any(plays_best(each) or plays_skilled(each) for each in played.values()):
+        raise InputError("policy: best play and skilled play need a whole fight to aim at; use dracak plan")
     bands = (*CORE_BANDS, *base.rules_for(base.heroes[0]).bands)
     rows = []
     for move, (policy, variant), level in product(wanted, played.items(), levels):

@@ -7,8 +7,10 @@ from dracak import limits
 from dracak.engine.exact.chain import solve_campaign
 from dracak.engine.exact.graph import FULL_BUDGET, Budget
 from dracak.engine.exact.sizes import conceivable_states
+from dracak.engine.learning.skilled import in_the_campaign, in_the_fight
 from dracak.engine.metrics import AT_LEAST_FROM, CampaignResult
-from dracak.engine.sampling.runs import Run
+from dracak.engine.runs import Run
+from dracak.engine.tables.exchanges import too_large
 from dracak.errors import TooLargeError
 from dracak.results.answers import simulate, simulate_campaign, solve
 from dracak.results.questions import share_cut_short
@@ -41,6 +43,8 @@ class Method(NamedTuple):
     """For a question that is about max_exchanges or max_fights themselves."""
     fights_needed: int = 0
     """A simulated campaign is followed at least this far, whatever that takes."""
+    shares_dice: bool = False
+    """For a search, which tells variants apart better so. Their intervals are then not independent."""
 
 
 class PlayedFight(NamedTuple):
@@ -66,10 +70,15 @@ def could_fit(scenario: Scenario, most: int = _WORTH_A_FULL_TRY) -> bool:
 def _budget(scenario: Scenario, engine: Engine) -> Budget | None:
     """How large an exact solution may be; None where none is tried."""
     if engine != "solve" and needs_plan(scenario) and not could_fit(scenario):
-        raise TooLargeError(f"{scenario.source}: this fight is far past the limit for best play and GM styles")
+        raise too_large(Cast(scenario, scenario.first_fight()), "it is far too large even to try")
     if engine == "solve" or (engine == "auto" and needs_plan(scenario)):
         return FULL_BUDGET
-    return QUICK_BUDGET if engine == "auto" and could_fit(scenario, _WORTH_A_QUICK_TRY) else None
+    if engine != "auto":
+        return None
+    if skilled := in_the_campaign(scenario) if scenario.campaign else in_the_fight(scenario):
+        # The luck in learning outweighs that in a simulation, which is the quicker.
+        return None if skilled.tables else FULL_BUDGET
+    return QUICK_BUDGET if could_fit(scenario, _WORTH_A_QUICK_TRY) else None
 
 
 def _falling_back(budget: Budget) -> AbstractContextManager[None]:
@@ -126,7 +135,7 @@ def _solved_campaign(scenario: Scenario, engine: Engine, lengthens: bool) -> Cam
     assert scenario.campaign
     if budget := _budget(scenario, engine):
         with _falling_back(budget):
-            return solve_campaign(scenario, scenario.campaign, budget, lengthens)
+            return solve_campaign(scenario, scenario.campaign, budget, in_the_campaign(scenario), lengthens)
     return None
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from dracak.rules.tactics import needs_plan
 from dracak.scenario.model import Scenario
 from dracak.scenario.policy import LISTED_POLICIES
-from dracak.studies.choices import best_play_is_quick
+from dracak.studies.choices import at_best, best_play_is_quick
 from dracak.studies.edits import policy_name
 from dracak.studies.effects import Move, moved
 from dracak.studies.fingerprints import fingerprint
@@ -29,8 +29,9 @@ class Impact(NamedTuple):
 def _ways_to_play(after: Scenario, before: Scenario) -> dict[str, tuple[Scenario, Scenario]]:
     """By label, the sides' own way first."""
     fair = [side.vary({"gm.style": None}) for side in (after, before)]
-    names = [*LISTED_POLICIES, *["optimal"] * all(map(best_play_is_quick, fair))]
-    ways = {name: (fair[0].with_policy(name), fair[1].with_policy(name)) for name in names}
+    ways = {name: (fair[0].with_policy(name), fair[1].with_policy(name)) for name in ("skilled", *LISTED_POLICIES)}
+    if all(map(best_play_is_quick, fair)):
+        ways["optimal"] = fair[0].vary(at_best(fair[0])), fair[1].vary(at_best(fair[1]))
     # Where the change is to the policy or the GM's style, setting those would undo it.
     ways = {name: pair for name, pair in ways.items() if len({fingerprint(s, every_stat=True) for s in pair}) > 1}
     is_one_way = policy_name(after) == policy_name(before) and after.gm.style == before.gm.style == "fair"

@@ -1,38 +1,58 @@
-"""What does best play do, and how much does each named policy lose against it?"""
+"""What does good play do, in a few lines for each hero, and how much do those and each named policy lose?"""
 
 from dataclasses import replace
 from typing import Unpack
 
 import pandas as pd
 
-from dracak.results.answers import solve
+from dracak.results.questions import situations_met
+from dracak.rules.tactics import aim_of
 from dracak.scenario.loading import Source, load
 from dracak.scenario.policy import NAMED_POLICIES
-from dracak.studies.choices import aim_remarks
-from dracak.studies.edits import under_policies
+from dracak.studies.choices import aim_remarks, played_well
+from dracak.studies.edits import policy_name
+from dracak.studies.lines import following, lines_of
 from dracak.studies.runner import Options, running
 from dracak.studies.scope import Encounter, fights_for
-from dracak.studies.study import About, Study, by_fight, stated
+from dracak.studies.study import About, Plan, Study, by_fight, stated
 from dracak.studies.trials import Trial
 
 
 def plan(scenario: Source, *, encounter: Encounter = None, **options: Unpack[Options]) -> Study:
-    """The picks of `optimal` in each situation that it reaches, the most often met first.
+    """The picks of good play in each situation that it reaches, the most often met first.
 
-    Its aim, prices and forbidden choices are the scenario's [best_play]. `compare` has the policies as a table.
+    `about.plans` boils them down to a few lines for each hero, and saving as .toml writes those as policies.
+    The aim, prices and forbidden choices are the scenario's [best_play]. `compare` has the policies as a table.
     """
-    best = load(scenario).with_policy("optimal")
+    loaded = load(scenario)
     ran: list[Trial] = []
-    tables, conclusions, remarks = [], {}, {}
+    tables, plans, conclusions, remarks = [], [], {}, {}
     with running(**options) as runner:
-        for name, fight in fights_for(best, "win", encounter).items():
-            trials = runner.run(under_policies(fight, ("optimal", *NAMED_POLICIES)), engine="solve")
-            at_best, *named = trials.values()
-            limit = at_best.outcome.raised.get("max_exchanges", fight.max_exchanges)
-            tables.append(solve(fight.vary({"max_exchanges": limit})).plan.assign(encounter=name))
-            losses = [replace(runner.gap(at_best, other, "win"), policy=other.label()).as_size() for other in named]
-            conclusions[name] = [stated("plan", win=at_best["win"], hero_out=at_best["hero_out"])]
-            remarks[name] = [stated("regrets", by_policy=tuple(sorted(losses, key=lambda lost: lost.value)))]
+        for name, written in fights_for(loaded, "win", encounter).items():
+            fight = played_well(written, unless_skilled=True)
+            # The lines are fitted to the same aim, and free to pick targets if good play is.
+            aiming = fight.vary({"best_play.aim": aim_of(fight), "skill": None})
+            party = lines_of(runner, aiming)
+            by_lines = following(aiming, party)
+            named = {policy: written.with_policy(policy) for policy in NAMED_POLICIES}
+            trials = runner.run({"": aiming, "lines": by_lines, **named})
+            well, lines, *others = trials.values()
+            limit = well.outcome.raised.get("max_exchanges", fight.max_exchanges)
+            tables.append(situations_met(aiming.vary({"max_exchanges": limit})).assign(encounter=name))
+            plans.append(Plan(name, tuple(party), by_lines))
+            losses = [replace(runner.gap(well, other, "win"), policy=other.label()).as_size() for other in others]
+            conclusions[name] = [
+                stated(f"plan {policy_name(fight)}", win=well["win"], hero_out=well["hero_out"]),
+                stated(
+                    "lines",
+                    win=lines["win"],
+                    hero_out=lines["hero_out"],
+                    less=runner.gap(lines, well, "win"),
+                    more=runner.gap(lines, well, "hero_out"),
+                ),
+            ]
+            by_policy = tuple(sorted(losses, key=lambda lost: lost.value))
+            remarks[name] = [stated(f"regrets {policy_name(fight)}", by_policy=by_policy), *aim_remarks(fight)]
             ran += trials.values()
-    about = About.of("plan", "win", ran, by_fight(conclusions), [*by_fight(remarks), *aim_remarks(best)])
+    about = About.of("plan", "win", ran, by_fight(conclusions), by_fight(remarks))._replace(plans=tuple(plans))
     return Study.of(pd.concat(tables, ignore_index=True).fillna(""), about)

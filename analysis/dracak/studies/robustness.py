@@ -10,7 +10,7 @@ from dracak.scenario.loading import Source, load
 from dracak.scenario.model import Scenario
 from dracak.scenario.policy import LISTED_POLICIES
 from dracak.studies.assumptions import Alternatives
-from dracak.studies.bounds import STYLES, WINNING_ALONE
+from dracak.studies.bounds import STYLES, winning_alone
 from dracak.studies.differences import never_used
 from dracak.studies.edits import policy_name
 from dracak.studies.figure import ROUNDING, Figure, highest, lowest
@@ -69,7 +69,7 @@ def robustness(
         first_trial = len(runner.handed_out)
         findings = {name: tried(runner, list(own.values()), question, name) for name, own in fights.items()}
         conclusions = by_fight({name: conclusions_of(finding) for name, finding in findings.items()})
-        trials = [trial for trial in runner.handed_out[first_trial:] if "gm" not in trial.outcome.stand_ins]
+        trials = [trial for trial in runner.handed_out[first_trial:] if not trial.outcome.stand_in]
         is_used = len(sides) > 1 and any(finding.claim != "never used" for finding in findings.values())
         if is_used and (idle := never_used(runner, sides[0], sides[1], LISTED_POLICIES, metric, encounter)):
             conclusions.append(stated("not tested", edits=idle))
@@ -97,16 +97,16 @@ def tried(runner: Runner, sides: list[Scenario], question: Question, name: str =
             sides = [side.with_policy(policy) for side in sides]
     size = measure(*sides).size
     claim = _claim(measure, size, question.target)
-    styles: Alternatives = {(GM_BOUNDS, style): {"gm.style": style} | WINNING_ALONE for style in STYLES}
+    styles: Alternatives = {(GM_BOUNDS, style): {"gm.style": style} | winning_alone(sides[0]) for style in STYLES}
     variants = variants_of(sides, claim, styles if question.with_bounds else {})
     planned = {(key, side): fight for key, own in variants.items() for side, fight in enumerate(own)}
     for (key, _), trial in runner.run(planned, keeps_limits=keeps_limits).items():
         # A GM profile that stood in for a bound is no bound.
-        if key in styles and "gm" in trial.outcome.stand_ins:
+        if key in styles and trial.outcome.stand_in:
             del variants[key]
     own = Attempt(AS_WRITTEN, size.policy * bool(facts), size, claim.verdict(Measure(size)), is_as_written=True)
     finding = Finding(claim.name, claim.level, name, "", size, claim.bar, facts)
-    finding = replace(finding, attempts=(own, *attempts(claim, sides, variants)))
+    finding = replace(finding, attempts=(own, *attempts(runner, claim, sides, variants)))
     is_never_used = all(attempt.size and attempt.size.unused for attempt in finding.attempts)
     return replace(finding, claim="never used") if is_never_used else finding
 

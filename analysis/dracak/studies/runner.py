@@ -1,7 +1,7 @@
 """Runs the variants of a study: each only once, on all cores or a cluster, and resumably."""
 
-from collections.abc import Callable, Generator, Hashable, Iterator, Mapping
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Callable, Generator, Hashable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from math import inf
@@ -9,13 +9,15 @@ from typing import Any, TypedDict, TypeVar, Unpack
 
 from dracak import limits
 from dracak.engine.estimates import Estimate
+from dracak.engine.learning.skilled import Progress
 from dracak.engine.metrics import CampaignResult
 from dracak.engine.sampling.workers import Workers
 from dracak.errors import InputError
-from dracak.results.answers import Progress, seed_or_new
+from dracak.results.answers import seed_or_new
 from dracak.results.result import Result
 from dracak.scenario.fields import argument, chosen
 from dracak.scenario.fights import fights_of
+from dracak.scenario.gm import GM
 from dracak.scenario.model import Scenario
 from dracak.studies.cluster import Client, as_finished, connected
 from dracak.studies.figure import Figure
@@ -45,6 +47,10 @@ class Options(TypedDict, total=False):
     """A runner that is already going, to share its trials; the other options are then not used."""
 
 
+class _NotRunYetError(Exception):
+    """Stops a question of `Runner.together` at trials that are yet to be run."""
+
+
 class Runner:
     def __init__(self, stack: ExitStack, **options: Unpack[Options]) -> None:
         if strange := options.keys() - Options.__annotations__.keys():
@@ -64,6 +70,7 @@ class Runner:
         self._functions: list[object] = []
         self._answers: dict[object, Any] = {}
         self._asked = 0
+        self._waiting: dict[Method, dict[str, Variant]] | None = None
         self.stage: tuple[str, int, int] | None = None
         """What to report as progress in place of the variants, by a caller that knows better how far it is."""
         self.handed_out: list[Trial] = []
@@ -84,6 +91,25 @@ class Runner:
         }
         self.handed_out += trials.values()
         return trials
+
+    def together(self, questions: Sequence[Callable[[], Answer]]) -> list[Answer]:
+        """Asks each, but runs the trials that they need at one time, so that every core has work.
+
+        A question is asked again after each batch of trials that it had to wait for.
+        """
+        answers: dict[int, Answer] = {}
+        while len(answers) < len(questions):
+            waiting: dict[Method, dict[str, Variant]] = {}
+            outer, self._waiting = self._waiting, waiting
+            try:
+                for number in sorted(range(len(questions)) - answers.keys()):
+                    with suppress(_NotRunYetError):
+                        answers[number] = questions[number]()
+            finally:
+                self._waiting = outer
+            for method, wanted in waiting.items():
+                self._fill(wanted, method)
+        return [answers[number] for number in range(len(questions))]
 
     def one(self, scenario: Scenario, **changes: Any) -> Trial:
         return self.run({0: scenario}, **changes)[0]
@@ -119,6 +145,8 @@ class Runner:
         ours, theirs = first.outcome, second.outcome
         if any(outcome.cut or outcome.outlasts for outcome in (ours, theirs)) or not _could_be_equal(ours, theirs):
             return False
+        if ours.learned != theirs.learned:
+            return False
         if first.scenario.campaign:
             fights = [self.run(fights_of(trial.scenario)).values() for trial in (first, second)]
             if len(fights[0]) != len(fights[1]) or not all(map(self.play_alike, *fights)):
@@ -152,6 +180,9 @@ class Runner:
         missing = [place for place in wanted if place not in self._outcomes]
         if not missing:
             return
+        if self._waiting is not None:
+            self._waiting.setdefault(method, {}).update({place: wanted[place] for place in missing})
+            raise _NotRunYetError
         done, self._asked = self._asked, self._asked + len(missing)
         self._report(done)
         with closing(self._as_finished([wanted[place] for place in missing], method)) as finished:
@@ -182,17 +213,12 @@ def _on(key: str, scenario: Scenario) -> Variant:
 
 
 def _filed_as(key: str, method: Method) -> str:
-    return f"{key} {method.engine} {method.keeps_limits} {method.fights_needed}"
+    return f"{key} {method.engine} {method.keeps_limits} {method.fights_needed} {method.shares_dice}"
 
 
-def _dropped(trial: Trial) -> dict[str, object]:
-    """The settings that a stand-in left out."""
-    scenario = trial.scenario
-    settings = {
-        "policy": (scenario.best_play, [scenario.policy_for(hero).model_dump() for hero in scenario.heroes]),
-        "gm": scenario.gm,
-    }
-    return {name: settings[name] for name in trial.outcome.stand_ins}
+def _dropped(trial: Trial) -> GM | None:
+    """What a stand-in left out."""
+    return trial.scenario.gm if trial.outcome.stand_in else None
 
 
 def _could_be_equal(first: Outcome, second: Outcome) -> bool:

@@ -8,10 +8,13 @@ import pandas as pd
 
 from dracak.display import present
 from dracak.outputs import PathLike
+from dracak.scenario.model import Scenario
 from dracak.studies.trials import Trial
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+    from dracak.studies.lines import Lines
 
 
 class Statement(NamedTuple):
@@ -54,19 +57,28 @@ def methods_of(trials: Iterable[Trial]) -> list[Statement]:
     """How the figures were got."""
     trials = list({trial.key: trial for trial in trials}.values())
     outcomes = [trial.outcome for trial in trials]
-    found = [stated(f"stand-in {name}") for name in ("policy", "gm") if any(name in o.stand_ins for o in outcomes)]
+    found = [stated("stand-in gm")] * any(outcome.stand_in for outcome in outcomes)
+    found += [stated("learned")] * any(outcome.learned for outcome in outcomes)
     for limit in ("max_exchanges", "max_fights"):
         if most := max((outcome.raised.get(limit, 0) for outcome in outcomes), default=0):
             found.append(stated(f"raised {limit}", limit=most))
     if is_cut := any(outcome.cut or outcome.outlasts for outcome in outcomes):
         found.append(stated("cut off"))
     if not (simulated := [trial for trial in trials if trial.outcome.engine == "simulate"]):
-        return [*found, stated("solved" if is_cut else "exact")]
+        return [*found, stated("solved" if is_cut or any(outcome.learned for outcome in outcomes) else "exact")]
     method = simulated[0].method
     found.append(
         stated("simulated" if len(simulated) == len(trials) else "mixed", fights=method.fights, seed=str(method.seed))
     )
     return found + [stated("fewer fights")] * any(trial.outcome.raised for trial in simulated)
+
+
+class Plan(NamedTuple):
+    """The lines of each hero in one fight, and that fight with the lines as their policies."""
+
+    fight: str
+    party: tuple["Lines", ...]
+    scenario: Scenario
 
 
 class About(NamedTuple):
@@ -79,6 +91,7 @@ class About(NamedTuple):
     """None where nothing was simulated."""
     columns: tuple[str, ...] = ()
     """Those that the study was made with, which its chart needs."""
+    plans: tuple[Plan, ...] = ()
 
     @classmethod
     def of(
@@ -127,7 +140,7 @@ class Study(pd.DataFrame):
         return cast("Axes", present("charts.studies:study_chart", self, ax))
 
     def save(self, path: PathLike) -> Path:
-        """As .csv, .xlsx or .json for the table, and .png, .svg or .pdf for the chart."""
+        """As .csv, .xlsx or .json for the table, and .png, .svg or .pdf for the chart; a plan's lines as .toml."""
         return Path(present("exports:save_study", self, path))
 
     def _repr_html_(self) -> str:

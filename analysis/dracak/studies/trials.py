@@ -5,18 +5,21 @@ from functools import cached_property
 from math import inf
 from typing import NamedTuple
 
+from dracak.engine.aims import aim_from
 from dracak.engine.estimates import Estimate
+from dracak.engine.learning.skilled import in_the_campaign
 from dracak.engine.metrics import CHANCES
 from dracak.errors import TooLargeError
 from dracak.results.questions import aim_attained
-from dracak.rules.tactics import plays_best
+from dracak.results.result import Found
+from dracak.rules.tactics import plays_best, plays_skilled
 from dracak.scenario.fights import title_of
 from dracak.scenario.model import Scenario
-from dracak.scenario.policy import LISTED_POLICIES
 from dracak.studies.edits import GM_PROFILES, policy_name, with_gm
 from dracak.studies.figure import ROUNDING, Figure, kind_of
 from dracak.studies.fingerprints import fingerprint
 from dracak.studies.horizons import Method, play_campaign, play_fight
+from dracak.studies.luck import allowing_for_luck
 
 AIM, OVERLONG = "aim", "overlong"
 """Two figures that are no metric: what best play attains, and `unfinished` at the scenario's own max_exchanges."""
@@ -33,8 +36,10 @@ class Outcome(NamedTuple):
     """Whether campaigns were still going at max_fights."""
     raised: dict[str, int]
     """The limits that were raised, and to what."""
-    stand_ins: dict[str, str]
-    """The `policy` or `gm` that was run in place of best play or a GM style that the fight is too large for."""
+    stand_in: str
+    """The GM profile that was run in place of a style that the fight is too large for."""
+    learned: int
+    """The checksum of skilled play, if that was learned, or else 0."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,9 +53,8 @@ class Trial:
 
     def label(self, policy: str = "") -> str:
         """What was run. `policy` is the study's own name for the scenario's."""
-        stand_ins = self.outcome.stand_ins
-        label = f"{stand_ins['policy']} (best named)" if "policy" in stand_ins else policy or policy_name(self.scenario)
-        return f"{label} ({stand_ins['gm']} GM)" if "gm" in stand_ins else label
+        label = policy or policy_name(self.scenario)
+        return f"{label} ({self.outcome.stand_in} GM)" if self.outcome.stand_in else label
 
     @cached_property
     def _of_what(self) -> tuple[str, str]:
@@ -58,7 +62,9 @@ class Trial:
 
     def __getitem__(self, metric: str) -> Figure:
         outcome = self.outcome
-        value, low, high = outcome.estimates[metric]
+        estimate = outcome.estimates[metric]
+        like = {AIM: "win", OVERLONG: "unfinished"}.get(metric, metric)
+        value, low, high = allowing_for_luck(like, estimate) if outcome.learned else estimate
         may_be_higher = may_be_lower = False
         if metric == "fights_to_out":
             may_be_higher, may_be_lower = outcome.outlasts, bool(outcome.cut)
@@ -73,7 +79,7 @@ class Trial:
             goes_on = metric not in ("dealt", "taken") and outcome.estimates["unfinished"].value > ROUNDING
             may_be_higher = bool(outcome.cut) or goes_on
             high = inf if may_be_higher else high
-        kind = kind_of(may_be_higher, may_be_lower, outcome.engine == "solve")
+        kind = kind_of(may_be_higher, may_be_lower, outcome.engine == "solve" and not outcome.learned)
         return Figure(value, low, high, kind, metric, *self._of_what, outcome.engine)
 
 
@@ -89,14 +95,14 @@ class Variant(NamedTuple):
 
     def seeded(self, method: Method) -> Method:
         """Each variant draws from a stream of its own, so that the errors of two variants are independent."""
-        return method._replace(seed=method.seed ^ int(self.dice, 16))
+        return method if method.shares_dice else method._replace(seed=method.seed ^ int(self.dice, 16))
 
 
 def run_trial(method: Method, variant: Variant) -> Outcome:
     try:
         return _outcome(variant.seeded(method), variant.scenario)
     except TooLargeError:
-        if method.engine == "solve":
+        if method.engine == "solve" or variant.scenario.gm.style == "fair":
             raise
         return _stand_in(method, variant.scenario)
 
@@ -105,12 +111,21 @@ def _outcome(method: Method, scenario: Scenario) -> Outcome:
     if scenario.campaign:
         campaign, engine, max_exchanges, is_cut = play_campaign(scenario, method)
         raised = _raised(scenario, max_exchanges, len(campaign.survival))
-        return Outcome({"fights_to_out": campaign.fights_to_out}, engine, float(is_cut), campaign.at_least, raised, {})
+        learned = _checksum(Found.of(in_the_campaign(scenario)))
+        estimates = {"fights_to_out": campaign.fights_to_out}
+        return Outcome(estimates, engine, float(is_cut), campaign.at_least, raised, "", learned)
     result, cut, as_written = play_fight(scenario, method)
     estimates = {**result.metrics, OVERLONG: as_written["unfinished"]}
-    if result.engine == "solve" and plays_best(scenario):
+    if result.engine == "solve" and (plays_best(scenario) or plays_skilled(scenario)):
         estimates[AIM] = Estimate.exact(aim_attained(result))
-    return Outcome(estimates, result.engine, cut, False, _raised(scenario, result.scenario.max_exchanges), {})
+    elif scenario.best_play.aim or plays_best(scenario) or plays_skilled(scenario):
+        estimates[AIM] = aim_from(scenario, result.metrics)
+    raised = _raised(scenario, result.scenario.max_exchanges)
+    return Outcome(estimates, result.engine, cut, False, raised, "", _checksum(result.skilled))
+
+
+def _checksum(found: Found | None) -> int:
+    return found.checksum + 1 if found and found.exchanges else 0
 
 
 def _raised(written: Scenario, max_exchanges: int, max_fights: int = 0) -> dict[str, int]:
@@ -121,15 +136,7 @@ def _raised(written: Scenario, max_exchanges: int, max_fights: int = 0) -> dict[
 
 
 def _stand_in(method: Method, scenario: Scenario) -> Outcome:
-    if plays_best(scenario):
-        setting, pick = "policy", max
-        tried = {
-            name: run_trial(method, Variant.of(scenario.vary({"policy": name, "best_play": None})))
-            for name in LISTED_POLICIES
-        }
-    else:
-        setting, pick = "gm", min if scenario.gm.style == "cruel" else max
-        tried = {profile: run_trial(method, Variant.of(with_gm(scenario, profile))) for profile in GM_PROFILES}
-    metric = "fights_to_out" if scenario.campaign else "win"
+    tried = {profile: run_trial(method, Variant.of(with_gm(scenario, profile))) for profile in GM_PROFILES}
+    metric, pick = "fights_to_out" if scenario.campaign else "win", min if scenario.gm.style == "cruel" else max
     name = pick(tried, key=lambda name: tried[name].estimates[metric].value)
-    return tried[name]._replace(stand_ins=tried[name].stand_ins | {setting: name})
+    return tried[name]._replace(stand_in=name)

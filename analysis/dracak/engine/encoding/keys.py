@@ -34,7 +34,8 @@ def key_of(*columns: Array | int) -> Ints:
 
 @cache
 def row_salts(rows: int) -> Ints:
-    return scramble(np.arange(1, rows + 1))
+    """Scrambled twice, so that none is also the key of a small number."""
+    return scramble(scramble(np.arange(1, rows + 1)))
 
 
 def column_keys(matrix: Ints, salts: Ints) -> Ints:

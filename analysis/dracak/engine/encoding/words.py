@@ -66,12 +66,16 @@ class Layout:
         self.masks = Posture(*((1 << width) - 1 << shift for width, shift in zip(widths, self.shifts, strict=True)))
         self.end = SIGHT_SHIFT + sum(widths)
         self.posture_bits = sum(self.masks)
+        self._postures: dict[int, Posture] = {}
 
     def pack(self, posture: Posture) -> int:
         return sum(map(int.__lshift__, posture, self.shifts))
 
     def unpack(self, word: int) -> Posture:
-        return Posture(*((word & mask) >> shift for mask, shift in zip(self.masks, self.shifts, strict=True)))
+        if (bits := word & self.posture_bits) not in self._postures:
+            fields = zip(self.masks, self.shifts, strict=True)
+            self._postures[bits] = Posture(*((bits & mask) >> shift for mask, shift in fields))
+        return self._postures[bits]
 
 
 class Field(NamedTuple):

@@ -1,9 +1,10 @@
-"""Settles the open choices: the heroes' under `optimal`, and a cruel or kind GM's.
+"""Settles the open choices: the heroes' under `optimal` and exact `skilled`, and a cruel or kind GM's.
 
 This is strategy iteration. The chain of the current picks is solved exactly, every pick that another branch
 beats is changed, and so on until none is.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -11,13 +12,15 @@ from scipy.sparse import csr_array, diags_array, eye_array
 from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import splu
 
-from dracak.arrays import Array, Floats, blend
+from dracak.arrays import Array, Floats, add_rows, blend
+from dracak.engine import aims
 from dracak.engine.exact.odds import Group, Odds
+from dracak.engine.exact.picking import pickings
 from dracak.engine.tables.exchanges import TAKEN, too_large
 from dracak.errors import TooLargeError
-from dracak.rules.events import TALLIES, Chooser
-from dracak.rules.situation import Situation
-from dracak.rules.state import HEROS_TURN, Ending, is_win
+from dracak.rules.events import Chooser
+from dracak.rules.state import Ending, is_win
+from dracak.rules.tactics import aim_of
 
 _MOST_ROUNDS = 500
 _FOR_EVER = 1e7
@@ -33,85 +36,80 @@ class Aim(NamedTuple):
     tolerance: float = 1e-13
 
 
-def _costs(**prices: float) -> Floats:
-    return np.array([prices.get(tally, 0.0) for tally in TALLIES])
-
-
-def heroes_aim(odds: Odds) -> Aim:
-    graph = odds.graph
-    wish = graph.cast.scenario.best_play
-    won = is_win(graph.ending)
-    if not graph.cast.plays_best:
-        return Aim(won * 1.0, _costs())
-    standing = (graph.ending != Ending.UNFINISHED) & ~graph.hero_is_out
-    reward = {"win": won, "standing": standing, "flawless": won & standing}[wish.aim]
-    costs = _costs(complications=wish.complication_price, taken=wish.harm_price)
+def heroes_aim(odds: Odds, reward: Floats | None = None) -> Aim:
+    """`reward` is in place of that of the scenario's aim."""
+    graph, scenario = odds.graph, odds.graph.cast.scenario
+    if not (graph.cast.plays_best or graph.cast.plays_skilled):
+        return _winning(odds)
+    reward = aims.reward(scenario, graph.ending, graph.hero_is_out) if reward is None else reward
+    costs = aims.prices(scenario)
     # Where every step may cost, doing nothing for ever must not be the cheap way out.
-    return (
-        Aim(reward * 1.0, costs, -1e3 * (1 + costs.sum()), tolerance=1e-11) if costs.any() else Aim(reward * 1.0, costs)
-    )
+    return Aim(reward, costs, -1e3 * (1 + costs.sum()), tolerance=1e-11) if costs.any() else Aim(reward, costs)
+
+
+def _winning(odds: Odds) -> Aim:
+    return Aim(is_win(odds.graph.ending) * 1.0, aims.costs())
 
 
 def settle(odds: Odds) -> None:
     """Changes the picks in `odds` to the best ones."""
-    style = odds.graph.cast.scenario.gm.style
-    game = _Game(odds, cruel=style == "cruel")
-    aim = heroes_aim(odds)
-    friends = {Chooser.HEROES} if style == "cruel" else {Chooser.HEROES, Chooser.GM}
-    for _ in range(_MOST_ROUNDS):
-        if style == "cruel":
-            # Stalling ties with any other pick until it is tried; a discount makes the GM try it.
-            game.optimise(aim._replace(discount=0.999), {Chooser.GM})
-            values = game.optimise(aim, {Chooser.GM})
-        else:
-            values = game.evaluate(aim)
-        if not game.improve(aim, values, friends):
-            break
-    else:
-        raise _unsettled(odds)
-    if odds.graph.cast.plays_best or style == "kind":
-        # Among equals: the shortest fight, and at a far smaller weight, the least harm and trouble.
-        strongest = max(1, *(kind.weapon.highest for kind in odds.graph.cast.kinds))
-        costs = _costs(exchanges=1, taken=1e-3 / strongest, complications=1e-5)
-        haste = Aim(0 * aim.reward, costs, -_FOR_EVER, tolerance=1e-9)
-        game.optimise(haste, friends, among_best=(aim, values))
+    game = Game(odds)
+    if odds.graph.cast.plays_skilled:
+        aim = heroes_aim(odds)
+        is_one_game = (
+            not aim.costs.any() and aim_of(odds.graph.cast.scenario) == "win" and min(odds.graph.cast.skills) == 1
+        )
+        if odds.graph.plays or not is_one_game:
+            game.settle_skilled(aim)
+            game.let_the_heroes_play()
+            return
+    game.settle(heroes_aim(odds), {Chooser.HEROES, Chooser.GM})
 
 
 def _unsettled(odds: Odds) -> TooLargeError:
     return too_large(odds.graph.cast, f"the best choices have not settled after {_MOST_ROUNDS} improvements")
 
 
-class _Castings(NamedTuple):
-    """Where the GM picks a hero, or a hero an ally: the turns to pick from, shaped as a layer of one fork."""
+class Game:
+    def __init__(self, odds: Odds) -> None:
+        self.odds, self._style = odds, odds.graph.cast.scenario.gm.style
+        self.sign = {Chooser.HEROES: 1, Chooser.GM: -1 if self._style == "cruel" else 1}
+        self._pickings = pickings(odds.graph)
 
-    chooser: Chooser
-    turns: Array
-    picks: Array
+    def settle_skilled(self, aim: Aim) -> None:
+        """Skilled heroes do not know the GM's mind, and play as against a fair one."""
+        if not self.odds.graph.plays:
+            self.odds.set_skill(Chooser.GM, 0.0)
+            self.settle(aim, {Chooser.HEROES})
 
-    @classmethod
-    def left_to(cls, chooser: Chooser, odds: Odds) -> "_Castings | None":
-        graph, counts = odds.graph, np.diff(odds.first_turn)
-        first, counts = odds.first_turn[:-1][counts > 1], counts[counts > 1]
-        is_theirs = np.array([False, *(_casts(chooser, each.menu.situation) for each in graph.tables.pairings)])
-        theirs = is_theirs[graph.turns.pairing[first]]
-        if not theirs.any():
-            return None
-        first, counts = first[theirs], counts[theirs]
-        ways = np.arange(counts.max())[:, None]
-        return cls(chooser, (first + ways * (ways < counts))[None], np.zeros((1, len(first)), np.int32))
+    def let_the_heroes_play(self) -> None:
+        """From here on the heroes' picks stand, but for their slips, and a cruel or kind GM answers them."""
+        self.odds.set_skill(Chooser.HEROES, self.odds.graph.cast.skills)
+        self.odds.set_skill(Chooser.GM, 1.0)
+        if self._style != "fair":
+            self.settle(_winning(self.odds), {Chooser.GM})
+        self._weigh_turns()
 
-
-def _casts(chooser: Chooser, now: Situation) -> bool:
-    if now.cue in HEROS_TURN:
-        return chooser == Chooser.HEROES and now.tactics.best
-    return chooser == Chooser.GM and now.referee.gm.style != "fair"
-
-
-class _Game:
-    def __init__(self, odds: Odds, cruel: bool) -> None:
-        self.odds = odds
-        self.sign = {Chooser.HEROES: 1, Chooser.GM: -1 if cruel else 1}
-        self.castings = [each for chooser in self.sign if (each := _Castings.left_to(chooser, odds))]
+    def settle(self, aim: Aim, choosers: set[Chooser]) -> None:
+        is_cruel = self._style == "cruel" and Chooser.GM in choosers
+        friends = choosers - {Chooser.GM} if self._style != "kind" else choosers
+        for _ in range(_MOST_ROUNDS):
+            if is_cruel:
+                # Stalling ties with any other pick until it is tried; a discount makes the GM try it.
+                self.optimise(aim._replace(discount=0.999), {Chooser.GM})
+                values = self.optimise(aim, {Chooser.GM})
+            else:
+                values = self.evaluate(aim)
+            if not self.improve(aim, values, friends):
+                break
+        else:
+            raise _unsettled(self.odds)
+        cast = self.odds.graph.cast
+        if Chooser.GM in friends or (friends and (cast.plays_best or cast.plays_skilled)):
+            # Among equals: the shortest fight, and at a far smaller weight, the least harm and trouble.
+            strongest = max(1, *(kind.weapon.highest for kind in cast.kinds))
+            costs = aims.costs(exchanges=1, taken=1e-3 / strongest, complications=1e-5)
+            self.optimise(Aim(0 * aim.reward, costs, -_FOR_EVER, tolerance=1e-9), friends, among_best=(aim, values))
 
     def optimise(self, aim: Aim, movers: set[Chooser], among_best: tuple[Aim, Floats] | None = None) -> Floats:
         for _ in range(_MOST_ROUNDS):
@@ -121,10 +119,13 @@ class _Game:
         raise _unsettled(self.odds)
 
     def evaluate(self, aim: Aim) -> Floats:
-        for _, turns, picks in self.castings:
-            self.odds.turn_chance[turns] = 0
-            self.odds.turn_chance[_picked(turns, picks)] = 1
-        return worth(self.odds, aim)
+        self._weigh_turns()
+        return valuer(self.odds, aim)(aim.reward)
+
+    def _weigh_turns(self) -> None:
+        self.odds.turn_chance = self.odds.graph.turn_chance.all.copy()
+        for picking in self._pickings:
+            picking.weigh(self.odds.turn_chance, self.odds.skills[picking.chooser][picking.hero])
 
     def improve(
         self, aim: Aim, values: Floats, movers: set[Chooser], among_best: tuple[Aim, Floats] | None = None
@@ -134,37 +135,49 @@ class _Game:
         tolerances = [goal.tolerance for goal, _ in goals]
         turn_values = np.empty((len(goals), len(self.odds.turn_chance)))
         changed = False
-        for group in self.odds.groups:
-            nodes = self._event_values(group, goals)
-            for layer, weights, picks in group.layers:
-                branches, skill = nodes[:, layer.branches], group.skill[layer.chooser]
-                by_weight = np.einsum("gfbt,fb->gft", branches, weights) if skill < 1 else branches
-                if not skill:
-                    nodes[:, layer.nodes] = by_weight
-                    continue
-                sign = self.sign[layer.chooser]
-                if layer.chooser in movers:
+        for group in self.odds.groups if self._pickings else ():
+            if not group.lines:
+                turn_values[:, group.turns] = self._line_values(group, goals)[:, 0]
+        for bundle, groups in self.odds.bundles:
+            lines = np.empty((len(goals), *bundle.shape))
+            for member, group in enumerate(groups):
+                bundle.part(member, lines)[...] = self._line_values(group, goals)
+            for tier, picks in bundle.tiers():
+                # A line's value is weighted by the chance of getting there, which the picks must not go by.
+                weighted = lines[:, tier.branches]
+                reach = bundle.reach[tier.branches, None]
+                branches = weighted / reach
+                sign, skill = self.sign[tier.chooser], self.odds.skills[tier.chooser][tier.hero, None]
+                if tier.chooser in movers:
                     changed |= _switch(picks, branches, sign, tolerances)
                 picked = branches.min(axis=2) if sign < 0 and not among_best else _picked(branches, picks)
-                nodes[:, layer.nodes] = picked if skill == 1 else blend(skill, picked, by_weight)
-            if not group.menu.tree.is_open:
-                nodes[:, -1] = group.menu.chances @ nodes[:, : len(group.menu.chances)]
-            turn_values[:, group.turns] = nodes[:, -1]
-        for chooser, turns, picks in self.castings:
-            if chooser in movers:
-                changed |= _switch(picks, turn_values[:, turns], self.sign[chooser], tolerances)
+                picked *= reach[:, 0] / tier.weights[:, :1]
+                if skill.min() < 1:
+                    picked = blend(skill, picked, np.einsum("gfbt,fb->gft", weighted, tier.weights > 0))
+                for into, own in zip(lines, picked, strict=True):
+                    add_rows(into, tier.line, own)
+            for member, group in enumerate(groups) if self._pickings else ():
+                turn_values[:, group.turns] = bundle.part(member, lines)[:, 0]
+        for picking in self._pickings:
+            branches = turn_values[:, picking.branches[None]]
+            if picking.chooser in movers:
+                changed |= _switch(picking.picks, branches, self.sign[picking.chooser], tolerances)
+            by_weight = np.einsum("gfbt,bt->gft", branches, picking.weights)
+            skills = self.odds.skills[picking.chooser][picking.hero]
+            turn_values[:, picking.branches[:1]] = blend(skills, _picked(branches, picking.picks), by_weight)
         return changed
 
-    def _event_values(self, group: Group, goals: list[tuple[Aim, Floats]]) -> Floats:
+    def _line_values(self, group: Group, goals: list[tuple[Aim, Floats]]) -> Floats:
+        """Goals by lines by turns: the values of the events that each line ends in, times their chances."""
         graph, transitions = self.odds.graph, self.odds.successor_places(group).T
-        successors, leads_to = graph.successors.all[transitions], group.leads_to()
-        nodes = np.empty((len(goals), group.menu.tree.nodes, len(group.turns)))
-        for into, (aim, values) in zip(nodes, goals, strict=True):
+        successors, (branches, tallies) = graph.successors.all[transitions], group.by_line
+        lines = np.empty((len(goals), len(branches), len(group.turns)))
+        for into, (aim, values) in zip(lines, goals, strict=True):
             onward = aim.discount * values[successors]
             if graph.cast.powers and aim.costs[TAKEN]:
                 onward -= aim.costs[TAKEN] * graph.harm_done.all[-1, transitions]
-            into[: len(leads_to)] = leads_to @ onward - (group.tallies @ aim.costs)[:, None]
-        return nodes
+            into[...] = branches @ onward - (tallies @ aim.costs)[:, None]
+        return lines
 
 
 def _picked(branches: Array, picks: Array) -> Array:
@@ -188,8 +201,8 @@ def _switch(picks: Array, branches: Floats, sign: int, tolerances: list[float]) 
     return True
 
 
-def worth(odds: Odds, aim: Aim) -> Floats:
-    """The value of each state under the current picks, with no limit on exchanges."""
+def valuer(odds: Odds, aim: Aim) -> Callable[[Floats], Floats]:
+    """From rewards to the value of each state under the current picks, with no limit on exchanges."""
     chances, tallies = odds.chain()
     chances = csr_array((chances.data, chances.indices.copy(), chances.indptr), shape=chances.shape)
     chances.eliminate_zeros()
@@ -198,13 +211,17 @@ def worth(odds: Odds, aim: Aim) -> Floats:
     source = np.repeat(loop_of, np.diff(chances.indptr))
     has_exit = np.bincount(source[source != loop_of[chances.indices]], minlength=loops).astype(bool)[loop_of]
     ended = odds.graph.ending != Ending.UNFINISHED
-    gains = np.where(has_exit, -tallies @ aim.costs, np.where(ended, aim.reward, aim.stalling))
+    on_the_way = np.where(has_exit, -tallies @ aim.costs, aim.stalling)
 
     # SciPy numbers the loops so that each leads only to earlier ones. In that order the system is nearly
     # triangular, and factorising it adds next to nothing.
     order = np.argsort(loop_of, kind="stable")
     system = eye_array(len(order), format="csr") - diags_array(aim.discount * has_exit) @ chances
     factors = splu(system[order][:, order].T, permc_spec="NATURAL", diag_pivot_thresh=0, relax=1, panel_size=1)
-    values = np.empty(len(order))
-    values[order] = factors.solve(gains[order], trans="T")  # type: ignore[call-overload]
-    return values
+
+    def values_for(reward: Floats) -> Floats:
+        values = np.empty(len(order))
+        values[order] = factors.solve(np.where(ended, reward, on_the_way)[order], trans="T")  # type: ignore[call-overload]
+        return values
+
+    return values_for

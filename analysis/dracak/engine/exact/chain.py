@@ -9,9 +9,11 @@ from dracak.arrays import Floats
 from dracak.engine.estimates import Estimate
 from dracak.engine.exact.graph import Budget
 from dracak.engine.exact.odds import Odds
-from dracak.engine.exact.settling import campaign_casts, campaign_stages, encounter_chances
+from dracak.engine.exact.settling import campaign_casts, campaign_stages
+from dracak.engine.exact.stages import encounter_chances
 from dracak.engine.metrics import AT_LEAST_FROM, CampaignResult, endings_reported
 from dracak.engine.tables.exchanges import too_large
+from dracak.engine.tables.learned import SkilledPlay, as_played
 from dracak.rules.events import TALLIES
 from dracak.rules.state import Ending, is_win
 from dracak.scenario.encounters import Campaign
@@ -80,12 +82,14 @@ def _share(part: float, rest: float) -> float:
     return min(part / (part + rest), _ALMOST_ONE) if rest else 1.0
 
 
-def solve_campaign(scenario: Scenario, campaign: Campaign, budget: Budget, lengthens: bool = False) -> CampaignResult:
+def solve_campaign(
+    scenario: Scenario, campaign: Campaign, budget: Budget, skilled: SkilledPlay | None, lengthens: bool = False
+) -> CampaignResult:
     """If it `lengthens`, it goes on past max_fights where the mean would otherwise be only a bound."""
     written = campaign.max_fights
     if lengthens:
         campaign = campaign.model_copy(update={"max_fights": limits.CAMPAIGN_FIGHTS})
-    stages = campaign_stages(campaign_casts(scenario, campaign), campaign, budget)
+    stages = campaign_stages(campaign_casts(as_played(scenario, skilled), campaign), campaign, budget, skilled)
     chains = [Chain(stage.odds) for stage in stages]
     conditions = max(1, *(int(stage.condition.max()) + 1 for stage in stages))
     carried, lasted = np.eye(1, conditions)[0], 1.0

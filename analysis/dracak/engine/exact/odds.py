@@ -1,16 +1,17 @@
 """A graph with every choice settled: the chance of each transition."""
 
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from dracak.arrays import Array, Bools, Floats, Ints, blend, offsets
+from dracak.arrays import Array, Bools, Floats, Ints, offsets, sums
+from dracak.engine.exact.bundles import Bundle, Member, bundled
 from dracak.engine.exact.graph import Graph
+from dracak.engine.tables.decisions import lines_of
 from dracak.engine.tables.exchanges import DEALT, TAKEN
 from dracak.engine.tables.menus import Menu
-from dracak.engine.tables.trees import Layer
 from dracak.rules.events import TALLIES, Chooser
 
 if TYPE_CHECKING:
@@ -20,50 +21,34 @@ _GROUP_CELLS = 1 << 19
 
 
 class Group:
-    """Turns that share a pairing, and what is picked at each open fork in each of them."""
+    """Turns that share a pairing."""
 
     def __init__(self, graph: Graph, pairing: int, turns: Ints) -> None:
         self._graph, tables = graph, graph.tables
-        self.pairing, self.turns = pairing, turns
+        self.pairing, self.turns, self.hero = pairing, turns, tables.pairing(pairing).hero
         self.menu: Menu = tables.pairing(pairing).menu
         self.outcomes = slice(*tables.first_outcome.all[pairing : pairing + 2].tolist())
         self.event: Ints = tables.event.all[self.outcomes] - tables.first_event.all[pairing]
         self.share: Floats = tables.share.all[self.outcomes]
         self.branch: Ints = graph.branches.of_outcome.all[self.outcomes]
         self.branches = np.arange(self.branch.max() + 1)
-        self.skill = {Chooser.CHANCE: 0.0, Chooser.HEROES: 1.0, Chooser.GM: 1.0}
-        """For each chooser, the chance that a fork goes by their pick and not by its weights."""
-        self.layers: list[tuple[Layer, Floats, Array]] = []
-        """Each with its weights, and what is picked at each of its forks in each turn. None if the tree is closed."""
-        if self.menu.tree.is_open:
-            for layer, weights in zip(self.menu.tree.layers, self.menu.layer_weights, strict=True):
-                forks = len(layer.nodes) * (layer.chooser != Chooser.CHANCE)
-                self.layers.append((layer, weights, np.zeros((forks, len(turns)), np.uint8)))
-
-    def leads_to(self) -> Floats:
-        """The chance of each branch (columns), given each event (rows)."""
-        shape = (len(self.menu.chances), len(self.branches))
-        return np.bincount(self.event * shape[1] + self.branch, self.share, shape[0] * shape[1]).reshape(shape)  # type: ignore[return-value]
+        self.lines = lines_of(self.menu.tree, with_the_gm=True) if self.menu.tree.is_open else None
+        self.line_weights: Callable[[], Floats] = lambda: np.ones((1, 1))
+        """As `Bundle.line_weights`. A closed tree has one line, which is the same in every turn."""
 
     @cached_property
-    def tallies(self) -> Floats:
-        """The mean of each tally (columns), given each event (rows)."""
-        weighted = self._graph.tables.tallies.all[:, self.outcomes] * self.share
-        return np.add.reduceat(weighted.T, np.searchsorted(self.event, np.arange(len(self.menu.chances))))
+    def by_line(self) -> tuple[Floats, Floats]:
+        """For each line (rows): the chances of the branches that it ends in, and the tallies times their chances."""
+        tables, count = self._graph.tables, self.lines.count if self.lines else 1
+        line = self.lines.of_event[self.event] if self.lines else 0 * self.event
+        chances = tables.chance.all[self.outcomes]
+        branches = sums(line * len(self.branches) + self.branch, chances, count * len(self.branches))
+        tallies = ((line == np.arange(count)[:, None]) * chances) @ tables.tallies.all[:, self.outcomes].T
+        return branches.reshape(count, -1), tallies
 
     def event_chances(self) -> Floats:
         """Turns by events; a single row if it is the same for every turn."""
-        if not self.menu.tree.is_open:
-            return self.menu.chances[None]
-        reach = np.zeros((self.menu.tree.nodes, len(self.turns)))
-        reach[-1] = 1
-        for layer, weights, picks in reversed(self.layers):
-            onward = weights[:, :, None]
-            if skill := self.skill[layer.chooser]:
-                is_picked = picks[:, None] == np.arange(weights.shape[1])[:, None]
-                onward = is_picked if skill == 1 else blend(skill, is_picked, onward)
-            reach[layer.branches[layer.is_real]] = (reach[layer.nodes][:, None] * onward)[layer.is_real]
-        return reach[: len(self.menu.chances)].T
+        return self.line_weights()[self.lines.of_event].T * self.menu.chances if self.lines else self.menu.chances[None]
 
 
 class Edges(NamedTuple):
@@ -84,7 +69,7 @@ class Odds:
         self.state, pairings = graph.turns.state, graph.turns.pairing
         turns_in_state = np.bincount(self.state, minlength=len(graph))
         self.first_turn = offsets(turns_in_state)
-        self.turn_chance: Floats = 1 / turns_in_state[self.state]
+        self.turn_chance: Floats = graph.turn_chance.all
         self.first_successor = offsets(graph.branches.counts(pairings))
         in_order = np.argsort(pairings, kind="stable")
         bounds = offsets(np.bincount(pairings)).tolist()
@@ -94,6 +79,34 @@ class Odds:
             size = max(1, _GROUP_CELLS // outcomes[pairing])
             turns = in_order[bounds[pairing] : bounds[pairing + 1]]
             self.groups += [Group(graph, pairing, turns[at : at + size]) for at in range(0, len(turns), size)]
+        heroes = len(graph.cast.heroes)
+        self.skills = {chooser: np.full(heroes, float(chooser != Chooser.CHANCE)) for chooser in Chooser}
+        """For each chooser and hero, the chance that a fork goes by the pick and not by its weights."""
+        self.bundles: list[tuple[Bundle, list[Group]]] = []
+        if open_groups := [group for group in self.groups if group.lines]:
+            self._bundle(open_groups)
+
+    def _bundle(self, groups: list[Group]) -> None:
+        for places in bundled(len(group.turns) for group in groups):
+            own = [groups[place] for place in places]
+            bundle = Bundle(
+                [Member(each.lines, each.hero, len(each.turns), each.menu.chances) for each in own if each.lines]
+            )
+            self.bundles.append((bundle, own))
+            for member, group in enumerate(own):
+                group.line_weights = partial(bundle.line_weights, member, self.skills)
+                if (plays := self.graph.plays) and group.lines and not group.lines.is_the_gms.all():
+                    # A learned play has picks for the heroes' forks alone.
+                    forks = np.maximum(0, np.cumsum(~group.lines.is_the_gms) - 1)
+                    first = plays.first_pick.all[self.graph.turns.play[group.turns]]
+                    bundle.set_picks(member, Chooser.HEROES, plays.picks.all.take(forks[:, None] + first, mode="clip"))
+        if self.graph.plays:
+            self.set_skill(Chooser.HEROES, self.graph.cast.skills)
+
+    def set_skill(self, chooser: Chooser, by_hero: list[float] | float) -> None:
+        self.skills[chooser][:] = by_hero
+        for bundle, _ in self.bundles:
+            bundle.forget()
 
     def successor_places(self, group: Group) -> Ints:
         """Turns by branches: where the graph keeps each successor."""
@@ -107,12 +120,13 @@ class Odds:
         chances = np.empty(len(graph.successors))
         tallies = np.zeros((len(graph), len(TALLIES)))
         for group in self.groups:
-            events, turn_chance = group.event_chances(), self.turn_chance[group.turns, None]
-            chances[self.successor_places(group)] = turn_chance * (events @ group.leads_to())
-            if graph.cast.powers.pick_allies:  # Then turns of one state can share a pairing.
-                np.add.at(tallies, self.state[group.turns], turn_chance * (events @ group.tallies))
+            (branches, own_tallies), weights = group.by_line, group.line_weights().T
+            turn_chance = self.turn_chance[group.turns, None]
+            chances[self.successor_places(group)] = turn_chance * (weights @ branches)
+            if graph.cast.powers.pick_allies or graph.cast.choosers:  # Then turns of one state can share a pairing.
+                np.add.at(tallies, self.state[group.turns], turn_chance * (weights @ own_tallies))
             else:
-                tallies[self.state[group.turns]] += turn_chance * (events @ group.tallies)
+                tallies[self.state[group.turns]] += turn_chance * (weights @ own_tallies)
         bounds = self.first_successor[self.first_turn].astype(np.int32)
         if graph.cast.powers:
             source = np.repeat(np.arange(len(graph)), np.diff(bounds))

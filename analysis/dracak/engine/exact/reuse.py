@@ -2,6 +2,7 @@
 
 from copy import copy
 from threading import Lock
+from typing import Any
 
 from dracak.engine.encoding.cast import EncodedCast
 from dracak.engine.exact.graph import Budget, Graph
@@ -10,27 +11,34 @@ _MOST_TRANSITIONS = 3_000_000
 _OVERHEAD = 10_000
 """Even the smallest graph takes as much room as so many transitions."""
 
-_kept: dict[tuple[str, Budget], Graph] = {}
+_kept: dict[str, Graph] = {}
 _lock = Lock()
 
 
 def explored(cast: EncodedCast, budget: Budget) -> Graph:
     """Of a scenario's first fight. It is the very same whether it was kept or is new."""
-    scenario = cast.scenario
-    key = scenario.model_dump_json(exclude={"heroes": {"__all__": {"stats"}}}, exclude_unset=True), budget
-    if (known := _kept.get(key)) and (tables := known.tables.with_the_stats_of(cast)).chance.all.all():
+    key = _key(cast)
+    known = _kept.get(key)
+    if known and known.fits(budget) and (tables := known.tables.with_the_stats_of(cast)).chance.all.all():
         graph = copy(known)
         graph.cast, graph.tables = cast, tables
         return graph
-    graph = Graph(cast, budget)
-    graph.explore(cast.fresh(1), None if cast.needs_plan else scenario.max_exchanges)
+    graph = Graph(cast, budget).explored()
     # A function is written down only by its name, and a band out of reach leaves states unexplored.
     if not any(policy.function for policy in cast.policies) and graph.tables.chance.all.all():
         _keep(key, graph)
     return graph
 
 
-def _keep(key: tuple[str, Budget], graph: Graph) -> None:
+def _key(cast: EncodedCast) -> str:
+    scenario = cast.scenario
+    depth = None if cast.needs_plan or cast.plays_skilled else scenario.max_exchanges
+    unread: dict[str, Any] = dict.fromkeys(("title", "skill", "max_exchanges"), True)
+    unread |= {"heroes": {"__all__": {"stats", "skill"}}, "gm": True}
+    return f"{depth} {scenario.gm!r} {scenario.model_dump_json(exclude=unread, exclude_unset=True)}"
+
+
+def _keep(key: str, graph: Graph) -> None:
     with _lock:
         _kept[key] = graph
         room = _MOST_TRANSITIONS - sum(len(each.successors) + _OVERHEAD for each in _kept.values())

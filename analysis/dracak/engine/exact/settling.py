@@ -1,7 +1,5 @@
 """From a scenario to the odds of its fight, or of every fight that its campaign can hold."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from dracak.arrays import Ints
@@ -11,40 +9,46 @@ from dracak.engine.encoding.keys import Index, column_keys, row_salts
 from dracak.engine.exact.graph import Budget, Graph
 from dracak.engine.exact.odds import Odds
 from dracak.engine.exact.reuse import explored
+from dracak.engine.exact.stages import Stage
+from dracak.engine.tables.learned import LearnedTable, SkilledPlay
 from dracak.scenario.encounters import Campaign
 from dracak.scenario.model import Scenario
 
 
-def _settled(graph: Graph) -> Odds:
-    odds = Odds(graph)
-    if graph.cast.needs_plan:
+def _settled(odds: Odds) -> Odds:
+    if odds.graph.has_open_choices:
         from dracak.engine.exact.best_play import settle
 
         settle(odds)
     return odds
 
 
-def fight_odds(cast: EncodedCast, budget: Budget) -> Odds:
+def fight_odds(cast: EncodedCast, budget: Budget, learned: LearnedTable | None = None) -> Odds:
     """State 0 is the start."""
-    return _settled(explored(cast, budget))
+    return _settled(Odds(Graph(cast, budget, learned=learned).explored() if learned else explored(cast, budget)))
 
 
 def campaign_casts(scenario: Scenario, campaign: Campaign) -> list[EncodedCast]:
     return [EncodedCast(scenario, scene) for scene in campaign.encounters or (scenario,)]
 
 
-class Stage(NamedTuple):
-    """One encounter of a campaign. A *condition* numbers what the heroes carry into a fight; 0 is unhurt."""
+def campaign_stages(
+    casts: list[EncodedCast], campaign: Campaign, budget: Budget, skilled: SkilledPlay | None = None
+) -> list[Stage]:
+    stages = explore_campaign(casts, campaign, budget, skilled)
+    if skilled and casts[0].plays_skilled and not skilled.tables:
+        from dracak.engine.exact.lasting import settle_campaign
 
-    odds: Odds
-    start: Ints
-    """The first state, for each condition."""
-    condition: Ints
-    """For each state, the condition after resting from it; -1 if a hero is out."""
+        settle_campaign(stages, campaign, skilled.only_lasts)
+        return stages
+    return [stage._replace(odds=_settled(stage.odds)) for stage in stages]
 
 
-def campaign_stages(casts: list[EncodedCast], campaign: Campaign, budget: Budget) -> list[Stage]:
-    graphs = [Graph(cast, budget, keep_harm=True) for cast in casts]
+def explore_campaign(
+    casts: list[EncodedCast], campaign: Campaign, budget: Budget, skilled: SkilledPlay | None = None
+) -> list[Stage]:
+    """With its open choices yet to be settled."""
+    graphs = [Graph(cast, budget, True, skilled and skilled.table_for(number)) for number, cast in enumerate(casts)]
     starts: list[list[Ints]] = [[] for _ in casts]
     conditions: list[list[Ints]] = [[] for _ in casts]
     fresh = recovery.unhurt(casts[0], 1)
@@ -66,14 +70,6 @@ def campaign_stages(casts: list[EncodedCast], campaign: Campaign, budget: Budget
         if not fresh.size:
             break
     return [
-        Stage(_settled(graph), np.concatenate(start), np.concatenate(condition))
+        Stage(Odds(graph), np.concatenate(start), np.concatenate(condition))
         for graph, start, condition in zip(graphs, starts, conditions, strict=True)
     ]
-
-
-def encounter_chances(campaign: Campaign, fight: int) -> list[float]:
-    """The chance that each encounter is the one met in fight number `fight`, counted from 0."""
-    weights = [encounter.weight for encounter in campaign.encounters] or [1.0]
-    if campaign.order == "random":
-        return [weight / sum(weights) for weight in weights]
-    return [float(number == fight % len(weights)) for number in range(len(weights))]

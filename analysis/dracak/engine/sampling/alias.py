@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dracak.arrays import Array, Floats, Growing, Ints, offsets
+from dracak.arrays import Array, Bools, Floats, Growing, Ints, offsets
 
 _BITS = 32
 _FLOAT_BITS = 53
@@ -14,6 +14,15 @@ _SHIFT_MASK = np.uint32(31)
 
 def random_bits(stream: np.random.BitGenerator, count: int) -> Array:
     return stream.random_raw((count + 1) // 2).view(np.uint32)[:count]
+
+
+def happens(stream: np.random.BitGenerator, chance: float, count: int) -> Bools:
+    return np.less(random_bits(stream, count), np.float64(chance * 2**_BITS))
+
+
+def below(stream: np.random.BitGenerator, counts: Array) -> Ints:
+    """For each count, a number from 0 up to it."""
+    return np.right_shift(random_bits(stream, len(counts)) * counts.astype(np.int64), _BITS)
 
 
 def weighted_choices(stream: np.random.BitGenerator, chances: Sequence[float] | Floats, count: int) -> Ints:

@@ -9,20 +9,20 @@ from typing import NamedTuple
 import numpy as np
 
 SAMPLER_VERSION = 2
-FIGHTS, CAMPAIGNS, DICE = range(3)
-_SMALLEST = 1 << 10
+FIGHTS, CAMPAIGNS, DICE, LESSONS = range(4)
 
 
 class Blocks(NamedTuple):
     largest: int
+    smallest: int = 1 << 10
 
     @property
     def _growing(self) -> int:
-        return (self.largest // _SMALLEST).bit_length()
+        return (self.largest // self.smallest).bit_length()
 
     def start(self, block: int) -> int:
         if block <= self._growing:
-            return _SMALLEST << block - 1 if block else 0
+            return self.smallest << block - 1 if block else 0
         return (block - self._growing + 1) * self.largest
 
     def size(self, block: int) -> int:
@@ -30,7 +30,7 @@ class Blocks(NamedTuple):
 
     def holding(self, fight: int) -> int:
         if fight < self.largest:
-            return (fight // _SMALLEST).bit_length()
+            return (fight // self.smallest).bit_length()
         return fight // self.largest + self._growing - 1
 
 

@@ -6,13 +6,15 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from dracak.arrays import Array, Growing, Ints
+from dracak.arrays import Array, Growing, Ints, runs
 from dracak.engine.encoding.batch import Batch, Meeting
 from dracak.engine.encoding.cast import EncodedCast
 from dracak.engine.encoding.landing import as_hit, land
 from dracak.engine.sampling.alias import Alias
 from dracak.engine.sampling.scorecards import PackedTable, Scorecards
 from dracak.engine.tables.exchanges import DEALT, TAKEN, Tables
+from dracak.engine.tables.learned import LearnedTable
+from dracak.engine.tables.plays import Plays
 
 _MOST_PAIRS_OF_ROLLS = 150
 
@@ -27,6 +29,10 @@ class Landed(NamedTuple):
 class Kernel(Protocol):
     @property
     def tables(self) -> Tables: ...
+
+    @property
+    def plays(self) -> Plays | None:
+        """Of learned play."""
 
     def stored(self, words: Ints) -> Array:
         """Words in the form that this kernel works on. The round's flags and the posture stay where they are."""
@@ -44,8 +50,9 @@ def pairs_of_rolls(cast: EncodedCast) -> int:
 class DirectKernel:
     """Draws an event from the small table of the situation, and lands it by the rules. It fits any fight."""
 
-    def __init__(self, cast: EncodedCast) -> None:
-        self.tables = Tables(cast, roll_hits_apart=pairs_of_rolls(cast) > _MOST_PAIRS_OF_ROLLS)
+    def __init__(self, cast: EncodedCast, most_pairs_of_rolls: int = _MOST_PAIRS_OF_ROLLS) -> None:
+        self.tables = Tables(cast, roll_hits_apart=pairs_of_rolls(cast) > most_pairs_of_rolls)
+        self.plays: Plays | None = None
         self._alias = Alias()
         self._pairing_handles, self._hit_handles = Growing(np.uint32), Growing(np.uint32)
         self._tallies = PackedTable()
@@ -55,9 +62,6 @@ class DirectKernel:
 
     def _catch_up(self) -> None:
         tables, hits = self.tables, self.tables.hits
-        self._pairing_handles.add(
-            self._alias.add(tables.chance.all, tables.first_outcome.all[len(self._pairing_handles) :])
-        )
         at_least = np.zeros(len(tables.tallies.all), np.int64)
         if tables.roll_hits_apart:
             at_least[[DEALT, TAKEN]] = hits.value.all.max()
@@ -65,12 +69,20 @@ class DirectKernel:
                 self._hit_handles.add(self._alias.add(hits.chance.all, bounds))
         self._tallies.add(tables.tallies.all[:, len(self._tallies) :], at_least)
 
+    def draw_by_weight(self, pairings: Array, stream: np.random.BitGenerator) -> Ints:
+        if len(bounds := self.tables.first_outcome.all[len(self._pairing_handles) :]) > 1:
+            self._pairing_handles.add(self._alias.add(self.tables.chance.all, bounds))
+        return self._alias.draw(self._pairing_handles.all.take(pairings), stream)
+
+    def _draw(self, batch: Batch, meeting: Meeting, pairings: Array, stream: np.random.BitGenerator) -> Ints:
+        return self.draw_by_weight(pairings, stream)
+
     def exchange(self, batch: Batch, meeting: Meeting, stream: np.random.BitGenerator, cards: Scorecards) -> Landed:
         tables, cast = self.tables, self.tables.cast
         pairings = tables.pairings_for(batch, meeting)
         if len(self._tallies) < len(tables.event):
             self._catch_up()
-        outcomes = self._alias.draw(self._pairing_handles.all.take(pairings), stream)
+        outcomes = self._draw(batch, meeting, pairings, stream)
         cards.add(self._tallies.packing, self._tallies.packed, outcomes, meeting.lanes, 1)
         tables.land_progress(batch.words, outcomes, meeting.lanes)
         values = hits = None
@@ -94,3 +106,40 @@ class DirectKernel:
             return (tables.event.all[told], dealt, taken, *(words[places] for words in (*before, hero, foe)))
 
         return Landed(hero, foe, tell)
+
+
+class LearnedKernel(DirectKernel):
+    """Draws from the play that a learned table has for each exchange. Its outcomes are just events."""
+
+    plays: Plays
+
+    def __init__(self, cast: EncodedCast, learned: LearnedTable) -> None:
+        super().__init__(cast, most_pairs_of_rolls=1)
+        self.tables.expect(learned.situations)
+        self.follow(Plays.of(self.tables, learned))
+
+    def follow(self, plays: Plays) -> None:
+        self.plays, self._play_alias = plays, Alias()
+        self._play_handles, self._events = Growing(np.uint32), Growing(np.int64)
+
+    def _draw(self, batch: Batch, meeting: Meeting, pairings: Array, stream: np.random.BitGenerator) -> Ints:
+        return self.draw_by_play(self.plays.numbers_for(batch, meeting, pairings), stream)
+
+    def draw_by_play(self, numbers: Ints, stream: np.random.BitGenerator) -> Ints:
+        if len(self._play_handles) < len(self.plays.pairing):
+            self._add_plays(len(self._play_handles))
+        return self._events.all.take(self._play_alias.draw(self._play_handles.all.take(numbers), stream))
+
+    def _add_plays(self, known: int) -> None:
+        """With only those events that they can lead to."""
+        bounds = self.plays.first_chance.all[known:]
+        _, events = runs(self.tables.first_event.all.take(self.plays.pairing.all[known:]), np.diff(bounds))
+        chances = self.plays.chance.all[bounds[0] :]
+        possible = chances.nonzero()[0]
+        bounds = np.searchsorted(possible, bounds - bounds[0])
+        self._play_handles.add(self._play_alias.add(chances.take(possible), bounds, len(self._events)))
+        self._events.add(events.take(possible))
+
+
+def kernel_for(cast: EncodedCast, learned: LearnedTable | None) -> DirectKernel:
+    return LearnedKernel(cast, learned) if learned else DirectKernel(cast)

@@ -46,7 +46,7 @@ def highest_in_last_stands(cast: EncodedCast, longest_seen: int) -> Floats:
 def _highest_within(cast: EncodedCast, patience: int) -> Floats:
     """A last stand that outlasts `patience` exchanges is taken to go on at the same rate until `max_exchanges`."""
     # A plan covers only the states of the real fight, so a named policy and a fair GM take its place.
-    scenario = load_under(cast.scenario, "tactician") if cast.plays_best else cast.scenario
+    scenario = load_under(cast.scenario, "tactician") if cast.plays_best or cast.plays_skilled else cast.scenario
     fair = scenario.gm.model_copy(update={"style": "fair"})
     brief = EncodedCast(scenario.model_copy(update={"max_exchanges": patience, "gm": fair}), cast.scene)
     stream = blocks.stream(0, blocks.FIGHTS, 0)

@@ -24,6 +24,8 @@ _MOST_PAIRS = 24_000
 class PairKernel:
     """A short word is the flags and posture of a word, and above them a number for the kind and its harm."""
 
+    plays = None
+
     @staticmethod
     def fits(cast: EncodedCast) -> bool:
         states = [track.states for track in cast.tracks]
@@ -31,7 +33,8 @@ class PairKernel:
         postures = 2 ** (cast.layout.end - SIGHT_SHIFT)
         is_small = heroes * foes * pairs_of_rolls(cast) * postures <= _MOST_PAIRS
         fits_a_short_word = (heroes + foes) * 2**cast.layout.end <= 2**15
-        return is_small and fits_a_short_word and cast.stays_within_a_pair and not Sight(cast).looks_around
+        reads_only_the_pair = not (Sight(cast).looks_around or any(each.rule == "weakest" for each in cast.targeting))
+        return is_small and fits_a_short_word and cast.stays_within_a_pair and reads_only_the_pair
 
     def __init__(self, cast: EncodedCast) -> None:
         self.tables = Tables(cast)

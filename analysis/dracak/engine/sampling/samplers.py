@@ -12,15 +12,17 @@ from dracak.engine.encoding import recovery
 from dracak.engine.encoding.cast import EncodedCast
 from dracak.engine.exact.graph import FULL_BUDGET, Budget
 from dracak.engine.exact.odds import Odds
-from dracak.engine.exact.settling import Stage, campaign_casts, campaign_stages, encounter_chances, fight_odds
+from dracak.engine.exact.settling import campaign_casts, campaign_stages, fight_odds
 from dracak.engine.exact.sizes import conceivable_states
+from dracak.engine.exact.stages import Stage, encounter_chances
 from dracak.engine.sampling.alias import weighted_choices
-from dracak.engine.sampling.kernels import DirectKernel, pairs_of_rolls
+from dracak.engine.sampling.kernels import kernel_for, pairs_of_rolls
 from dracak.engine.sampling.pairing import PairKernel
 from dracak.engine.sampling.records import Sampler
 from dracak.engine.sampling.stepping import SteppingSampler
 from dracak.engine.sampling.striding import Strider, StridingSampler
 from dracak.engine.sampling.windows import Window
+from dracak.engine.tables.learned import LearnedTable, SkilledPlay, as_played
 from dracak.errors import TooLargeError
 from dracak.scenario.encounters import Campaign
 from dracak.scenario.model import Scenario
@@ -31,18 +33,19 @@ _LARGE_PATHS = 4_000_000
 _WINDOW_CELLS = 40_000
 
 
-def _whole_table_budget(casts: list[EncodedCast]) -> Budget | None:
-    if casts[0].needs_plan:
+def _whole_table_budget(casts: list[EncodedCast], is_learned: bool) -> Budget | None:
+    if casts[0].needs_plan or (casts[0].plays_skilled and not is_learned):
         return FULL_BUDGET
-    return _WHOLE_TABLE if all(conceivable_states(cast) <= 5 * _WHOLE_TABLE.states for cast in casts) else None
+    is_small = all(conceivable_states(cast) <= 5 * _WHOLE_TABLE.states for cast in casts)
+    return _WHOLE_TABLE if is_small and not is_learned else None
 
 
-def fight_sampler(cast: EncodedCast) -> Sampler:
+def fight_sampler(cast: EncodedCast, learned: LearnedTable | None = None) -> Sampler:
     """The best sampler whose tables take next to no time to build."""
-    if budget := _whole_table_budget([cast]):
-        with suppress(*() if cast.needs_plan else (TooLargeError,)):
-            return StridingSampler(fight_odds(cast, budget))
-    return SteppingSampler(DirectKernel(cast))
+    if budget := _whole_table_budget([cast], bool(learned)):
+        with suppress(*() if budget == FULL_BUDGET else (TooLargeError,)):
+            return StridingSampler(fight_odds(cast, budget, learned))
+    return SteppingSampler(kernel_for(cast, learned))
 
 
 class Upgrade(NamedTuple):
@@ -54,6 +57,8 @@ class Upgrade(NamedTuple):
 
 def upgrade_for(cast: EncodedCast) -> Upgrade | None:
     """For a fight whose first sampler is a stepping one. Building may raise TooLargeError."""
+    if cast.plays_skilled:
+        return None
     rolls = pairs_of_rolls(cast)
     if len(cast.combatants) == 2 and conceivable_states(cast) * max(rolls, 30) <= _LARGE_TABLE.transitions:
         return Upgrade(8_000_000, lambda: StridingSampler(fight_odds(cast, _LARGE_TABLE), _LARGE_PATHS))
@@ -90,8 +95,8 @@ class _StridingEncounter:
 
 
 class _SteppingEncounter:
-    def __init__(self, cast: EncodedCast, campaign: Campaign) -> None:
-        self._cast, self._campaign, self._sampler = cast, campaign, SteppingSampler(DirectKernel(cast))
+    def __init__(self, cast: EncodedCast, campaign: Campaign, learned: LearnedTable | None) -> None:
+        self._cast, self._campaign, self._sampler = cast, campaign, SteppingSampler(kernel_for(cast, learned))
 
     def unhurt(self, campaigns: int) -> Ints:
         return recovery.unhurt(self._cast, campaigns)
@@ -103,14 +108,18 @@ class _SteppingEncounter:
 
 
 class CampaignSampler:
-    def __init__(self, scenario: Scenario, campaign: Campaign) -> None:
+    def __init__(self, scenario: Scenario, campaign: Campaign, skilled: SkilledPlay | None) -> None:
         self._campaign = campaign
-        self.casts = casts = campaign_casts(scenario, campaign)
+        self.casts = casts = campaign_casts(as_played(scenario, skilled), campaign)
+        tables = [skilled and skilled.table_for(number) for number in range(len(casts))]
         self._encounters: list[_Encounter] = []
-        if budget := _whole_table_budget(casts):
-            with suppress(*() if casts[0].needs_plan else (TooLargeError,)):
-                self._encounters = [_StridingEncounter(stage) for stage in campaign_stages(casts, campaign, budget)]
-        self._encounters = self._encounters or [_SteppingEncounter(cast, campaign) for cast in casts]
+        if budget := _whole_table_budget(casts, any(tables)):
+            with suppress(*() if budget == FULL_BUDGET else (TooLargeError,)):
+                self._encounters = list(map(_StridingEncounter, campaign_stages(casts, campaign, budget, skilled)))
+        if not self._encounters:
+            self._encounters = [
+                _SteppingEncounter(cast, campaign, table) for cast, table in zip(casts, tables, strict=True)
+            ]
 
     def survivors(self, stream: np.random.BitGenerator, campaigns: int) -> Array:
         """How many of the campaigns have had nobody out after each fight."""

@@ -5,17 +5,18 @@ from itertools import count
 
 import numpy as np
 
-from dracak.arrays import Array, Ints, Lanes, columns
+from dracak.arrays import Array, Bools, Ints, Lanes, columns
 from dracak.engine.encoding.batch import Batch, Meeting, Notes, stand
-from dracak.engine.sampling.alias import random_bits
+from dracak.engine.sampling.alias import below, happens, random_bits
 from dracak.engine.sampling.kernels import Kernel, Landed
 from dracak.engine.sampling.records import Finished, Lumped, Steps
 from dracak.engine.sampling.scorecards import Scorecards
 from dracak.engine.tables.exchanges import DEALT, TAKEN, Tables
 from dracak.rules.endings import endings, goes_on, hero_is_out
-from dracak.rules.fights import EVERY
+from dracak.rules.fights import EVERY, NOBODY
 from dracak.rules.rounds import Turn
 from dracak.rules.state import Cue, Ending
+from dracak.rules.targets import headcount, must_pick, nth_standing
 
 _SWEEP_UP_FROM = 0.2
 _QUICKER_THAN_A_SCATTER = 24
@@ -38,10 +39,10 @@ class SteppingSampler:
 
     def play_from(self, stream: np.random.BitGenerator, words: Array) -> Iterator[tuple[Finished, Array]]:
         """Yields fights as they stop, with their last words."""
-        return _Block(self._kernel, stream, words, None).run()
+        return Block(self._kernel, stream, words, None).run()
 
     def trace(self, stream: np.random.BitGenerator, fights: int, watched: range) -> Steps:
-        block = _Block(self._kernel, stream, self._fresh(fights), watched)
+        block = Block(self._kernel, stream, self._fresh(fights), watched)
         unfinished = len(watched)
         for finished, _ in block.run():
             unfinished -= int(np.sum((finished.fight >= watched.start) & (finished.fight < watched.stop)))
@@ -50,7 +51,7 @@ class SteppingSampler:
         return block.told()
 
 
-class _Block:
+class Block:
     """Lanes whose fight is over stay in the batch until enough of them are."""
 
     def __init__(self, kernel: Kernel, stream: np.random.BitGenerator, words: Array, watched: range | None) -> None:
@@ -89,7 +90,8 @@ class _Block:
                     batch.going ^= cut_off
                     due ^= cut_off
                 if slot.turn and (exchanges := np.count_nonzero(due)):
-                    self._exchange(slot.turn, EVERY if exchanges == len(due) else due.nonzero()[0])
+                    self._take_targets(slot.turn, due)
+                    self.exchange(slot.turn, EVERY if exchanges == len(due) else due.nonzero()[0])
                     self.exchanges += due.view(np.uint8)
                     self._collect_notes()
                     batch.going &= goes_on(batch)
@@ -110,7 +112,27 @@ class _Block:
         self.every_lane = self.every_lane[: len(lanes)]
         self.cards.keep(lanes)
 
-    def _exchange(self, turn: Turn, lanes: Lanes) -> None:
+    def _take_targets(self, turn: Turn, due: Bools) -> None:
+        for hero in turn.choosers:
+            if len(lanes := (due & must_pick(hero, self.batch)).nonzero()[0]):
+                self.batch.targets[hero, lanes] = self.target_for(hero, lanes) + self.cast.foe_rows.start
+
+    def target_for(self, hero: int, lanes: Ints) -> Array:
+        """Its place among the foes."""
+        plays, skill = self.kernel.plays, self.cast.skills[hero]
+        if not plays or self.cast.targeting[hero].rule != "best":
+            return self.any_target(lanes)
+        targets = plays.target_for(hero, self.batch, lanes)
+        if skill < 1:
+            slips = (~happens(self.stream, skill, len(lanes))).nonzero()[0]
+            targets[slips] = self.any_target(lanes[slips])
+        return targets
+
+    def any_target(self, lanes: Ints) -> Array:
+        standing = self.batch.standing[self.cast.foe_rows].take(lanes, axis=1)
+        return nth_standing(standing, below(self.stream, headcount(standing))).astype(np.int64)
+
+    def exchange(self, turn: Turn, lanes: Lanes) -> None:
         way = self._way(turn, lanes)
         hero, foe, cue = self.rounds.meet(turn, self.batch, lanes, way)
         hero_line, hero_place = self._place(hero, lanes)
@@ -131,13 +153,18 @@ class _Block:
 
     def _way(self, turn: Turn, lanes: Lanes) -> Array | int:
         """One of the ways to cast the turn, at random."""
+        is_learned = self.kernel.plays and not turn.is_a_foes and self.cast.is_skilled(turn.row)
+        skill = self.cast.skills[turn.row] if is_learned else 0
+        if skill == 1:  # Learned play leaves the pick of an ally to the ability.
+            return NOBODY
         ways = self.rounds.ways(turn, self.batch)
         if not isinstance(ways, np.ndarray):
             return 0
         ways = columns(ways, lanes)
-        bits = random_bits(self.stream, len(ways))
         if not turn.is_a_foes:
-            return np.right_shift(bits * ways, 32)
+            way = below(self.stream, ways)
+            return np.where(happens(self.stream, skill, len(way)), NOBODY, way) if skill else way
+        bits = random_bits(self.stream, len(ways))
         # With fewer than 32 heroes, 27 random bits times their number fit the same 32 bits.
         bits >>= np.uint32(5)
         bits *= ways

@@ -25,7 +25,7 @@ Watcher = Callable[[Stride, Ints, Array], None]
 
 def _reachable(odds: Odds, starts: Ints) -> Bools | None:
     """A plan keeps a fight out of most of the states that it had to consider."""
-    if not odds.graph.cast.needs_plan:
+    if not (odds.graph.has_open_choices or odds.graph.plays):
         return None
     chances = odds.chain()[0]
     reached = np.zeros(len(odds.graph), bool)

@@ -5,10 +5,10 @@ every pair of values that the two hits can have. That value is the hit's strengt
 which may yet change the hit or who takes it, it is just what the weapon shows.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from copy import copy
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -30,7 +30,9 @@ from dracak.rules.cast import Cast
 from dracak.rules.events import TALLIES, Event
 from dracak.rules.fights import EVERY
 from dracak.rules.harm import strength
+from dracak.rules.rolls import Modifiers
 from dracak.rules.rounds import Rounds
+from dracak.rules.situation import Situation
 from dracak.rules.state import Cue
 from dracak.scenario.dice import Dice
 
@@ -43,6 +45,25 @@ class Pairing(NamedTuple):
     """A weapon is None if it is the usual one."""
 
     menu: Menu
+    hero: int
+    kind: int
+    hero_weapon: Dice | None
+    foe_weapon: Dice | None
+
+    @property
+    def signature(self) -> "Signature":
+        menu, *sides = self
+        _referee, *situation = menu.situation
+        return Signature(tuple(situation), menu.modifiers.penalty, menu.modifiers.bonus, *sides)  # type: ignore[arg-type]
+
+
+class Signature(NamedTuple):
+    """A pairing, as it is in any tables of the same fight, whatever the GM's style."""
+
+    situation: tuple[Any, ...]
+    """All of it but its referee."""
+    penalty: int
+    bonus: int
     hero: int
     kind: int
     hero_weapon: Dice | None
@@ -73,6 +94,14 @@ class Hits:
         self.chance.add(chances)
         self.bounds.add(np.array([len(self.value)]))
         return len(self.bounds) - 2
+
+    def at(self, numbers: Array, luck: Floats) -> Ints:
+        """The value of each hit for a roll that is luckier than this share of rolls."""
+        # Each distribution's chances add up to 1, so its number is where it starts among them all.
+        places = np.searchsorted(np.cumsum(self.chance.all), numbers + luck)
+        return self.value.all.take(
+            np.clip(places, self.bounds.all.take(numbers), self.bounds.all.take(numbers + 1) - 1)
+        )
 
     def number(self, attacker: int, target: int, adjustment: int | None, weapon: Dice | None) -> int:
         if adjustment is None:
@@ -131,7 +160,7 @@ class Tables:
         tables = copy(self)
         tables.cast, tables.pairings, tables.chance, tables.sequels = cast, [], Growing(np.float64), Sequels()
         for each in self.pairings:
-            modifiers = each.menu.modifiers.swapping(self.cast.heroes[each.hero], cast.heroes[each.hero])
+            modifiers = each.menu.modifiers._replace(stats=cast.heroes[each.hero].rolled_stats)
             tables.pairings.append(each._replace(menu=menu_for(each.menu.situation, modifiers)))
         by_event = np.concatenate([each.menu.chances for each in tables.pairings])
         tables.chance.add(self.share.all * by_event[self.event.all])
@@ -198,13 +227,28 @@ class Tables:
             part[new].tolist() if isinstance(part, np.ndarray) else [part] * len(new)
             for part in (meeting.hero, meeting.foe, meeting.cue)
         )
-        known, events = len(self.pairings), len(self.events)
-        numbers = []
+        wanted = []
         for place, lane, hero, foe, cue in zip(new.tolist(), lanes.tolist(), heroes, foes, cues, strict=True):
             now, modifiers, ahead, kind = self._sight.situation(batch, lane, hero, foe, Cue(cue), foreseen, place)
-            sides = hero, kind, ahead.hero_weapon, ahead.foe_weapon
-            numbers.append(self._numbers.setdefault((now, modifiers, *sides), len(self.pairings) + 1))
+            wanted.append((now, modifiers, hero, kind, ahead.hero_weapon, ahead.foe_weapon))
+        return self._numbered(wanted)
+
+    def expect(self, signatures: Iterable[Signature]) -> None:
+        """Adds pairings that are known to come up, which is far quicker than one by one as they do."""
+        wanted = []
+        for situation, penalty, bonus, row, *rest in signatures:
+            hero = self.cast.heroes[row]
+            modifiers = Modifiers(hero.rolled_stats, hero.attack_stat, penalty, bonus)
+            wanted.append((Situation(self._sight.referees[row], *situation), modifiers, row, *rest))
+        self._numbered(wanted)
+
+    def _numbered(self, wanted: Iterable[tuple[Any, ...]]) -> Ints:
+        """Of pairings given as a situation, modifiers and their other fields. The new ones are added."""
+        known, events, numbers = len(self.pairings), len(self.events), []
+        for key in wanted:
+            numbers.append(self._numbers.setdefault(key, len(self.pairings) + 1))
             if numbers[-1] > len(self.pairings):
+                now, modifiers, *sides = key
                 self.pairings.append(Pairing(menu_for(now, modifiers), *sides))
                 if (events := events + len(self.pairings[-1].menu.chances)) > limits.EVENTS:
                     self._refuse(limits.EVENTS, "ways for their exchanges to go")
@@ -281,5 +325,5 @@ class Tables:
 def too_large(cast: Cast, why: str) -> TooLargeError:
     return TooLargeError(
         f"{cast.scenario.source}: this fight is past the limit for exact odds, best play and a cruel or kind "
-        f"GM: {why}. Use `dracak simulate` with a named policy and a fair GM, or make the fight smaller"
+        f"GM: {why}. Use `dracak simulate` with a fair GM and skilled or a named policy, or make the fight smaller"
     )

@@ -16,7 +16,7 @@ from dracak.rules.abilities.offers import Foreseen, Outlook, foresee, outlook, s
 from dracak.rules.fights import Who, fallen
 from dracak.rules.rolls import Modifiers
 from dracak.rules.situation import Actor, Opponent, Referee, Situation
-from dracak.rules.state import Cue
+from dracak.rules.state import HEROS_TURN, Cue
 from dracak.rules.tactics import Player, Seen, SeenFoe, SeenHero
 from dracak.scenario.combatants import Foe
 from dracak.scenario.words import POSITIONS
@@ -29,7 +29,7 @@ class Sight:
         self.cast = cast
         objective = cast.scene.objective
         self._deadline = objective.deadline if objective else None
-        self._referees = [Referee.of(cast.scenario, hero, objective) for hero in cast.heroes]
+        self.referees = [Referee.of(cast.scenario, hero, objective) for hero in cast.heroes]
         self._actors = [Actor.of(hero) for hero in cast.heroes]
         self._modifiers = cache(lambda hero, *now: Modifiers.of(cast.heroes[hero], cast.rules[hero], *now))
         self._players = [Player(policy, rules) for policy, rules in zip(cast.policies, cast.rules, strict=True)]
@@ -70,48 +70,57 @@ class Sight:
             )
         return parts
 
-    def situation(
-        self, batch: Batch, lane: int, hero: int, foe_row: int, cue: Cue, foreseen: Sequence[Foreseen], place: int
-    ) -> tuple[Situation, Modifiers, Outlook, int]:
-        """With the kind of the foe. `place` is where this exchange is in what was `foreseen`."""
+    def seen(self, batch: Batch, lane: int, hero: int, foe_row: int, bonus: int = 0) -> Seen:
         cast, column = self.cast, batch.words[:, lane].tolist()
-        kind = cast.kind_of(column[foe_row])
-        foe = cast.kinds[kind]
-        assert isinstance(foe, Foe)
+        foe = self._foe(column[foe_row])
         posture, foe_posture = cast.layout.unpack(column[hero]), cast.layout.unpack(column[foe_row])
         harm, light, heavy = cast.harm_of(column[hero])
         foe_harm = cast.harm_of(column[foe_row])[0]
         treated = cast.powers.treated
         traumas = heavy - (int(batch.counter(treated, Who(hero, np.array([lane])))[0]) if treated else 0)
-        stance = morale.stance_of(foe, foe_posture, foe_harm)
         shared = column[cast.shared_row] if cast.scene.objective else 0
-        seen = Seen(
+        return Seen(
             SeenHero(
                 cast.names[hero], harm, light, heavy, traumas,
-                POSITIONS[posture.position], bool(posture.threat), posture.mag, standing_bonus(foreseen, place),
+                POSITIONS[posture.position], bool(posture.threat), posture.mag, bonus,
             ),
-            SeenFoe(foe.name, foe_harm, POSITIONS[foe_posture.position], stance),
+            SeenFoe(foe.name, foe_harm, POSITIONS[foe_posture.position], morale.stance_of(foe, foe_posture, foe_harm)),
             heroes_out=sum(bool(word & GONE) for word in column[cast.hero_rows]),
             foes_out=sum(bool(word & GONE) and word & WAITING != WAITING for word in column[cast.foe_rows]),
             progress=(shared & HALF_STEPS) / 2,
             foe_progress=shared // FOE_STEP,
             rounds_left=self._deadline - int(batch.round_of(lane)) if self._deadline else None,
         )  # fmt: skip
+
+    def _foe(self, word: int) -> Foe:
+        foe = self.cast.kinds[self.cast.kind_of(word)]
+        assert isinstance(foe, Foe)
+        return foe
+
+    def situation(
+        self, batch: Batch, lane: int, hero: int, foe_row: int, cue: Cue, foreseen: Sequence[Foreseen], place: int
+    ) -> tuple[Situation, Modifiers, Outlook, int]:
+        """With the kind of the foe. `place` is where this exchange is in what was `foreseen`."""
+        cast, own_word, foe_word = self.cast, batch.words.item(hero, lane), batch.words.item(foe_row, lane)
+        kind, foe = cast.kind_of(foe_word), self._foe(foe_word)
+        seen = self.seen(batch, lane, hero, foe_row, standing_bonus(foreseen, place))
         tactics = self._players[hero].tactics_for(seen)
         ahead = outlook(foreseen, place, tactics) if foreseen else Outlook()
         picks_an_ally = any(offer.trigger.on == "action" for offer in ahead.offers)
         certain = cue == Cue.DANGER and cast.dangers[kind - len(cast.kinds)].certain
         now = Situation(
-            self._referees[hero],
+            self.referees[hero],
             self._actors[hero],
             Opponent.of(foe, certain),
             cue,
-            posture,
-            foe_posture,
+            cast.layout.unpack(own_word),
+            cast.layout.unpack(foe_word),
             tactics._replace(ally=tactics.ally if picks_an_ally else None, abilities=()),
-            stance,
-            foe_harm >= foe.finish_after,
+            seen.foe.stance,
+            seen.foe.harm >= foe.finish_after,
             ahead.offers,
             ahead.is_pinned,
         )
-        return now, self._modifiers(hero, traumas, ahead.bonus), ahead, kind
+        if cue not in HEROS_TURN:
+            now = now.once_declared()
+        return now, self._modifiers(hero, seen.hero.trauma, ahead.bonus), ahead, kind

@@ -1,7 +1,6 @@
 """An exchange's tree, flattened for array work. It holds no chances of rolls, so heroes of any stats share it."""
 
-from functools import cached_property, lru_cache
-from itertools import groupby
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -9,25 +8,16 @@ import numpy as np
 from dracak.arrays import Array, Floats, Ints
 from dracak.engine.encoding.cast import EncodedCast
 from dracak.engine.encoding.landing import encode
-from dracak.rules.events import MOVES, Chooser, Event, Fork, Node, Roll
+from dracak.rules.events import MOVES, Ask, Chooser, Event, Fork, Node, Roll
 from dracak.rules.exchange import unfold
 from dracak.rules.situation import Situation
 from dracak.rules.state import HEROS_TURN, Posture
 
 
-class Layer(NamedTuple):
-    """Forks with one chooser, whose branches all lie in earlier layers. Short rows repeat their first branch."""
-
-    chooser: Chooser
-    nodes: Ints
-    branches: Ints
-    is_real: Array
-
-
 class _Branching(NamedTuple):
     chooser: Chooser
-    height: int
     roll: Roll | None
+    ask: Ask | None
     branches: list[int]
 
 
@@ -52,7 +42,7 @@ class Tree:
                 self.events.append(node)
                 return 0, len(self.events) - 1
             heights, below = zip(*map(visit, node.branches), strict=True)
-            self.forks.append(_Branching(node.chooser, 1 + max(heights), node.roll, list(below)))
+            self.forks.append(_Branching(node.chooser, node.roll, node.ask, list(below)))
             number = first_fork + len(self.forks) - 1
             edges.extend((branch, number, weight) for branch, weight in zip(below, _weights(node), strict=True))
             return 1 + max(heights), number
@@ -87,21 +77,6 @@ class Tree:
         if key not in self._encoded:
             self._encoded[key] = encode(*key, self.events)
         return self._encoded[key]
-
-    @cached_property
-    def layers(self) -> list[Layer]:
-        def place(node: int) -> tuple[int, str]:
-            fork = self.forks[node - len(self.events)]
-            return fork.height, fork.chooser.value
-
-        layers = []
-        for (_, chooser), group in groupby(sorted(range(len(self.events), self.nodes), key=place), place):
-            nodes = list(group)
-            rows = [self.forks[node - len(self.events)].branches for node in nodes]
-            widths = np.array(list(map(len, rows)))
-            branches = np.array([row + row[:1] * (widths.max() - len(row)) for row in rows])
-            layers.append(Layer(Chooser(chooser), np.array(nodes), branches, np.arange(widths.max()) < widths[:, None]))
-        return layers
 
 
 def _weights(fork: Fork) -> tuple[float, ...]:

@@ -60,6 +60,7 @@ LOOKS = (
     Look("#009E73", "D", "-.", "\\\\\\\\"),
     Look("#E69F00", "^", (0, (6, 1.5)), "xxxx"),
     Look("#56B4E9", "P", (0, (3, 1, 1, 1, 1, 1)), "||||"),
+    Look("#882255", "X", (0, (1, 1)), "oo"),
     Look("#222222", "*", "-", "++++"),
 )
 
@@ -67,7 +68,7 @@ LOOKS = (
 def looks_for(labels: list[str]) -> list[Look]:
     """A named policy looks the same in every chart."""
     if set(labels) <= {*POLICY_NAMES, "own"} and not {"own", "optimal"} <= set(labels):
-        return [LOOKS[POLICY_NAMES.index(label) if label != "own" else -1] for label in labels]
+        return [LOOKS[POLICY_NAMES.index(label) if label != "own" else -2] for label in labels]
     return [LOOKS[place % len(LOOKS)] for place in range(len(labels))]
 
 

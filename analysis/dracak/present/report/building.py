@@ -8,6 +8,7 @@ from typing import Any, Unpack
 
 import pandas as pd
 
+from dracak.engine.learning.skilled import Progress
 from dracak.errors import InputError
 from dracak.outputs import PathLike, check_target, write_whole
 from dracak.present.exports import xlsx_bytes
@@ -21,6 +22,7 @@ from dracak.present.report import (
     endings,
     positions,
     rolls,
+    skill,
     trouble,
     worth,
 )
@@ -30,7 +32,6 @@ from dracak.present.report.document import Document, Part, Section, typeset
 from dracak.present.report.preface import how_to_read, who_fights
 from dracak.present.report.subject import Subject
 from dracak.present.report.verdict import verdict
-from dracak.results.answers import Progress
 from dracak.scenario.fights import title_of
 from dracak.scenario.loading import Source, load
 from dracak.scenario.model import Scenario
@@ -45,6 +46,8 @@ _SECTIONS = (
     rolls.one_roll,
     worth.worth_of_one,
     abilities.abilities,
+    skill.skill,
+    decisions.how_to_play,
     decisions.real_choices,
     trouble.trouble,
     positions.routes,

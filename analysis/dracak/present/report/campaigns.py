@@ -43,7 +43,8 @@ def lasting(subject: Subject) -> Section:
     ]
     # Where next to nobody goes out, every other figure would be the same bound.
     if campaigns[subject.own].survival[-1].value < 0.99:
-        healing = sorted({*_HEALING, scenario.campaign.heal}, key=lambda each: float("inf" if each == "full" else each))
+        amounts = (0, "full") if runner.one(scenario).outcome.learned else _HEALING
+        healing = sorted({*amounts, scenario.campaign.heal}, key=lambda each: float("inf" if each == "full" else each))
         gms = {"fair": scenario} | {profile: with_gm(scenario, profile) for profile in GM_PROFILES}
         variants = {(str(each), gm): own.vary({"campaign.heal": each}) for each in healing for gm, own in gms.items()}
         table = subject.table(variants, ["heal", "gm"], "fights_to_out")

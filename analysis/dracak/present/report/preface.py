@@ -88,6 +88,7 @@ def who_fights(scenario: Scenario) -> list[Block]:
 
 def how_to_read(fights: int) -> list[Block]:
     ways = {
+        "skilled": _("Weighs every choice, to win and to keep everyone standing. In a large fight it is learned."),
         "steady": _("Trades blows, presses on a strong hit, and never chooses a NEPŘÍJEMNOST."),
         "aggressive": _("Presses whenever it can, at the risk of a NEPŘÍJEMNOST."),
         "cautious": _("Climbs to VÝHODNÉ before it fights, and takes cover."),
@@ -97,13 +98,14 @@ def how_to_read(fights: int) -> list[Block]:
     rows = [[name if policy(name) == name else f"{policy(name)} ({name})", way] for name, way in ways.items()]
     reading = _(
         "A figure on its own is exact. One followed by a range in brackets is simulated, as a rule from {fights} "
-        "fights, and the range is its 95 % interval; charts draw it as a whisker or a band. One marked ≥ or ≤ is only "
+        "fights, and the range is its 95 % interval, wider where play was learned; charts draw it as a whisker or a "
+        "band. One marked ≥ or ≤ is only "
         "a bound, from a run that was cut off. Points are percentage points.",
         fights=number(fights, 0),
     )
     return [
         Listing(
-            _("A policy is a fixed way of choosing intents and options."), [_("Policy"), _("How it plays")], rows, 2
+            _("A policy is a way of choosing intents, options and targets."), [_("Policy"), _("How it plays")], rows, 2
         ),
         reading,
     ]

@@ -11,6 +11,7 @@ from dracak.present.sentences import say
 from dracak.present.terms import policy, term
 from dracak.results.questions import first_exchange
 from dracak.rules.events import MOVES
+from dracak.rules.tactics import plays_skilled
 from dracak.scenario.combatants import Hero
 from dracak.scenario.fights import numbered
 from dracak.scenario.house_rules import CORE_BANDS
@@ -47,7 +48,11 @@ def _first_roll(fight: Scenario, hero: Hero) -> _Roll:
 
 
 def one_roll(subject: Subject) -> Section | None:
-    fight = subject.fight
+    # One roll has no fight to aim at. Only how much MAG is spent depends on the policy.
+    fight, label = subject.fight, subject.own
+    if plays_skilled(fight):
+        fight = fight.with_policy(_CONTRAST[0])
+        label = _CONTRAST[0] if any(hero.mag for hero in fight.heroes) else label
     moves = [move for move in MOVES if any(figure.value for figure in subject.by_policy(move))]
     if not moves:
         return None
@@ -63,7 +68,7 @@ def one_roll(subject: Subject) -> Section | None:
 
     answer = say(
         "Under {policy}, {hero} starts out rolling {bonus}: {results}.",
-        policy=subject.own,
+        policy=label,
         hero=names[0],
         bonus=roll.bonus,
         results=listed(f"{term('band', band)} {chance(value)}" for band, value in roll.chances.items()),
@@ -76,7 +81,7 @@ def one_roll(subject: Subject) -> Section | None:
         bands = list(dict.fromkeys(band for own in rolls.values() for band in own.chances))
         rows = [[name, own.bonus, *(chance(own.chances.get(band, 0)) for band in bands)] for name, own in rolls.items()]
         header = [_("Hero"), _("Roll"), *(term("band", band) for band in bands)]
-        blocks.append(Listing(say("Each hero's first roll, under {policy}.", policy=subject.own), header, rows, 2))
+        blocks.append(Listing(say("Each hero's first roll, under {policy}.", policy=label), header, rows, 2))
     for level in at:
         answer += " " + _(
             "With +1 more, misses would be {fewer}.", fewer=chance(study.miss[study.stat == level + 1].iloc[0])

@@ -13,7 +13,7 @@ from dracak.scenario.fights import first_fight_of
 from dracak.scenario.model import Scenario
 from dracak.scenario.policy import LISTED_POLICIES
 from dracak.scenario.presets import preset_names
-from dracak.studies.choices import best_play_is_quick
+from dracak.studies.choices import at_best, best_play_is_quick
 from dracak.studies.edits import CONTRASTING_POLICIES, under_policies
 from dracak.studies.effects import lead_metric
 from dracak.studies.figure import Figure
@@ -46,11 +46,17 @@ class Subject:
         self.examiner = Examiner(runner, written, open_duels(runner, written) if is_chapter else ())
         self.scenario, self.fights = self.examiner.scenario, self.examiner.fights
         self.name = self._gravest() if encounter is None else fight_named(written, encounter)
-        self.fight = self.fights[self.name].vary({"best_play": None})
-        self.policies = under_policies(self.fight, None, LISTED_POLICIES)
+        self.fight = self.fights[self.name]
+        self.policies = under_policies(self.fight, None, ("skilled", *LISTED_POLICIES))
+        self.skilled = self.fight.with_policy("skilled")
         self.own = next(iter(self.policies))
         self.contrasting = list(dict.fromkeys([self.own, *CONTRASTING_POLICIES]))
         self.metric = lead_metric(runner, self.fight)
+
+    @property
+    def is_learned(self) -> bool:
+        """Then every variant of the fight takes a second or two, and sections run fewer."""
+        return bool(self.runner.one(self.fight).outcome.learned)
 
     def _gravest(self) -> str:
         trials = self.runner.run(self.fights)
@@ -72,7 +78,7 @@ class Subject:
     @cached_property
     def at_best(self) -> Scenario | None:
         """The fight under best play, if it is small enough to be solved again and again."""
-        return self.fight.with_policy("optimal") if best_play_is_quick(self.fight) else None
+        return self.fight.vary(at_best(self.fight) | {"best_play": None}) if best_play_is_quick(self.fight) else None
 
     def figure(self, metric: str, scenario: Scenario | None = None) -> Figure:
         return self.runner.one(scenario or self.fight)[metric]
@@ -80,6 +86,9 @@ class Subject:
     def by_policy(self, metric: str) -> list[Figure]:
         """The fight's own policy first."""
         return [trial[metric] for trial in self.runner.run(self.policies).values()]
+
+    def by_named_policy(self, metric: str) -> list[Figure]:
+        return [trial[metric] for trial in self.runner.run(under_policies(self.fight, LISTED_POLICIES)).values()]
 
     def table(self, variants: Mapping[tuple[Any, ...], Scenario], columns: list[str], metric: str) -> pd.DataFrame:
         """One metric of each variant, with its key spread over `columns`."""

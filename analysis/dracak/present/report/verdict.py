@@ -1,7 +1,9 @@
 """The first page: how the fight stands, and the findings."""
 
+from contextlib import suppress
 from functools import partial
 
+from dracak.errors import TooLargeError
 from dracak.present.charts.figures import dot_rows, ranking
 from dracak.present.figures import cell
 from dracak.present.language import _
@@ -47,6 +49,13 @@ def _headline(subject: Subject) -> str:
 
 def _fight(subject: Subject) -> tuple[str, list[Block]]:
     sentences, figures = [_headline(subject)], subject.by_policy(subject.metric)
+    if subject.own != "skilled":
+        sentences.append(
+            say(
+                "Under {skilled.policy}, {skilled.metric} is {skilled}.",
+                skilled=subject.figure(subject.metric, subject.skilled),
+            )
+        )
     if best := subject.at_best:
         cruel, kind = subject.runner.run({style: best.vary({"gm.style": style}) for style in STYLES}).values()
         wins = {"best": subject.figure("win", best), "low": cruel["win"], "high": kind["win"]}
@@ -93,9 +102,9 @@ def _as_written(subject: Subject) -> list[Block]:
     """Where the report does not play the scenario as it is written."""
     if not (remarks := plain_play_remarks(subject.examiner)):
         return []
-    trial = subject.runner.one(fights_of(subject.written)[subject.name])
-    if trial.outcome.stand_ins:
-        own = _("The fight is too large to run with the scenario's own best play or GM style.")
-    else:
-        own = say("With the scenario's own best play or GM style, the heroes win {win}.", win=trial["win"])
+    own = _("The fight is too large to run with the scenario's own best play or GM style.")
+    with suppress(TooLargeError):
+        trial = subject.runner.one(fights_of(subject.written)[subject.name])
+        if not trial.outcome.stand_in:
+            own = say("With the scenario's own best play or GM style, the heroes win {win}.", win=trial["win"])
     return [f"{subject.name} – " * subject.has_encounters + " ".join([own, *map(worded, remarks)])]

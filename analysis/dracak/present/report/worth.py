@@ -21,7 +21,7 @@ from dracak.studies.weights import AS_WRITTEN, EVEN_ODDS, NEAR_EVEN, weights
 
 def worth_of_one(subject: Subject) -> Section | None:
     fight, metric = subject.fight, subject.metric
-    study = weights(fight, metric=metric, even_odds=metric == "win", runner=subject.runner)
+    study = weights(fight, metric=metric, even_odds=metric == "win" and not subject.is_learned, runner=subject.runner)
     written = pd.DataFrame(study[study.fight == AS_WRITTEN])
     if not any(gain.is_clear and abs(gain.value) >= 0.001 for gain in figures_in(written[written.current])):
         return None

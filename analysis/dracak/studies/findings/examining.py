@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from math import inf
 
-from dracak.rules.tactics import plays_best
-from dracak.scenario.fights import fights_of, title_of
+from dracak.rules.tactics import plays_best, plays_skilled
+from dracak.scenario.fights import fights_of, first_fight_of, title_of
 from dracak.scenario.model import Scenario
-from dracak.scenario.policy import LISTED_POLICIES
 from dracak.studies.assumptions import Alternatives, alternatives
-from dracak.studies.balance import scores
 from dracak.studies.differences import differences
 from dracak.studies.edits import Changes
 from dracak.studies.effects import Move, side_effects
@@ -21,16 +20,13 @@ from dracak.studies.scope import in_the_file
 _WORTH_ADVISING = 0.25
 """A remedy that cures nothing must take at least this share off the finding."""
 _MOST_COSTS = 3
+_SHORTLIST = 4
 
 
-def plain_play(runner: Runner, scenario: Scenario) -> Changes:
-    """Best play and a cruel or kind GM settle only `win`. Findings use a fair GM and the best named policy."""
+def plain_play(scenario: Scenario) -> Changes:
+    """Best play and a cruel or kind GM settle only `win`. Findings use skilled play and a fair GM."""
     changes: Changes = {} if scenario.gm.style == "fair" else {"gm.style": "fair"}
-    if plays_best(scenario):
-        fights = {name: [*fights_of(scenario.vary(changes | {"policy": name})).values()] for name in LISTED_POLICIES}
-        wins = scores(runner, fights, "win")
-        changes["policy"] = max(wins, key=lambda name: wins[name].value)
-    return changes
+    return changes | ({"policy": "skilled"} if plays_best(scenario) else {})
 
 
 def variants_of(sides: Sequence[Scenario], claim: Claim, more: Alternatives) -> dict[tuple[str, str], list[Scenario]]:
@@ -47,12 +43,15 @@ def variants_of(sides: Sequence[Scenario], claim: Claim, more: Alternatives) -> 
 
 
 def attempts(
-    claim: Claim, sides: Sequence[Scenario], variants: Mapping[tuple[str, str], Sequence[Scenario]]
+    runner: Runner, claim: Claim, sides: Sequence[Scenario], variants: Mapping[tuple[str, str], Sequence[Scenario]]
 ) -> tuple[Attempt, ...]:
     as_written = [*map(fingerprint, sides)]
     found = []
-    for (assumption, setting), own in variants.items():
-        measure = claim.measure(*own)
+    asks = [partial(claim.measure, *own) for own in variants.values()]
+    # Asking twice costs less than a trial only where play must be found for it.
+    is_slow = any(plays_skilled(side) or plays_best(side) for side in sides)
+    measures = runner.together(asks) if is_slow else [ask() for ask in asks]
+    for ((assumption, setting), own), measure in zip(variants.items(), measures, strict=True):
         is_as_written = [*map(fingerprint, own)] == as_written
         found.append(Attempt(assumption, setting, measure and measure.size, claim.verdict(measure), is_as_written))
     return tuple(found)
@@ -62,7 +61,7 @@ class Examiner:
     """Tries claims on the fights of one scenario, and on `other_fights` too if there are any."""
 
     def __init__(self, runner: Runner, written: Scenario, other_fights: Iterable[Scenario] = ()) -> None:
-        self.runner, self.plain_play = runner, plain_play(runner, written)
+        self.runner, self.plain_play = runner, plain_play(written)
         self.scenario = written.vary(self.plain_play).derived()
         self.fights = fights_of(self.scenario)
         self._others = {("fight", str(number)): [fight] for number, fight in enumerate(other_fights)}
@@ -89,13 +88,33 @@ class Examiner:
         if claim.level == "figure":
             return finding
         advice, tried = self._advice(claim, name, fight, measure)
+        variants = variants_of([fight], claim, {})
+        if strongest := self._strongest(fight) if claim.follows_the_policy else None:
+            variants = {key: variants[key] for key in [key for key in strongest if key in variants][:_SHORTLIST]}
         return replace(
             finding,
-            attempts=attempts(claim, [fight], variants_of([fight], claim, {})),
-            other_fights=attempts(claim, [fight], self._others if claim.is_about_the_rules else {}),
+            attempts=attempts(self.runner, claim, [fight], variants),
+            is_shortlisted=bool(strongest),
+            other_fights=attempts(self.runner, claim, [fight], self._others if claim.is_about_the_rules else {}),
             advice=advice,
             remedies_tried=tried,
         )
+
+    def _strongest(self, scenario: Scenario) -> list[tuple[str, str]] | None:
+        """Where play must be learned anew for each: of every assumption the setting that moves the fight most, the
+        strongest first. It is None for a fight that is quick to try under them all.
+        """
+        fight = first_fight_of(scenario)
+        if not (own := self.runner.one(fight)).outcome.learned:
+            return None
+        trials = self.runner.run({key: fight.vary(changes) for key, changes in alternatives(fight).items()})
+
+        def moves(key: tuple[str, str]) -> float:
+            return sum(abs(trials[key][metric].value - own[metric].value) for metric in ("win", "hero_out"))
+
+        # The last of each assumption's settings is the one that is kept.
+        each = {assumption: (assumption, setting) for assumption, setting in sorted(trials, key=moves)}
+        return sorted(each.values(), key=moves, reverse=True)
 
     def _advice(self, claim: Claim, name: str | None, fight: Scenario, now: Measure) -> tuple[Advice | None, int]:
         """The mildest remedy that cures it, or else the one that helps most; and how many were tried."""

@@ -23,6 +23,7 @@ from dracak.studies.runner import Runner
 from dracak.studies.trials import OVERLONG
 
 _MOST_STEPS = 10
+_NEARLY_HOPELESS = 0.1
 
 
 def faults(runner: Runner) -> list[Claim]:
@@ -31,20 +32,21 @@ def faults(runner: Runner) -> list[Claim]:
     def claim(name: str, measure: Callable[..., Measure | None], **rest: Any) -> Claim:
         return Claim(name, "fault", partial(measure, runner), **rest)
 
+    fixed = partial(claim, follows_the_policy=False)
     return [
-        claim("hopeless", _hopeless, bar=at_most(0.05), near=at_most(0.1), remedies=_weaker_foes),
+        claim("hopeless", _hopeless, bar=at_most(0.05), near=at_most(_NEARLY_HOPELESS), remedies=_weaker_foes),
         claim("stalemate", _stalemate, bar=at_least(0.01), near=at_least(0.002), remedies=_ways_to_end_it),
-        claim("position route", _position_route, bar=at_least(0.25), near=at_least(0.1), remedies=_firmer_foes),
-        claim("immune", _immune, bar=at_least(1), near=at_least(0.75), remedies=_through_armour),
-        claim("one blow", _one_blow, bar=at_least(ONE_BLOW), near=at_least(0.25), remedies=_weaker_misses),
+        fixed("position route", _position_route, bar=at_least(0.25), near=at_least(0.1), remedies=_firmer_foes),
+        fixed("immune", _immune, bar=at_least(1), near=at_least(0.75), remedies=_through_armour),
+        fixed("one blow", _one_blow, bar=at_least(ONE_BLOW), near=at_least(0.25), remedies=_weaker_misses),
         claim("mutual falls", _mutual_falls, bar=at_least(0.15), near=at_least(0.1), remedies=_earlier_endings),
         claim("death spiral", _death_spiral, bar=at_least(0.1), near=at_least(0.05), remedies=_less_trauma),
     ]
 
 
-def _under_each_policy(runner: Runner, fight: Scenario, metric: str) -> list[Figure]:
+def _under_each_policy(runner: Runner, fight: Scenario, metric: str, *more: str) -> list[Figure]:
     """The fight's own first."""
-    return [trial[metric] for trial in runner.run(under_policies(fight, None, LISTED_POLICIES)).values()]
+    return [trial[metric] for trial in runner.run(under_policies(fight, None, (*LISTED_POLICIES, *more))).values()]
 
 
 def _shown_under(fight: Scenario, figure: Figure) -> Changes:
@@ -53,6 +55,8 @@ def _shown_under(fight: Scenario, figure: Figure) -> Changes:
 
 def _hopeless(runner: Runner, fight: Scenario) -> Measure:
     best = highest(_under_each_policy(runner, fight, "win"))
+    if best.low <= _NEARLY_HOPELESS:  # Only then is it worth learning to play the fight.
+        best = highest(_under_each_policy(runner, fight, "win", "skilled"))
     return Measure(best, best.policy, shown_by=_shown_under(fight, best))
 
 

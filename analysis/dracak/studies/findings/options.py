@@ -8,7 +8,7 @@ from math import inf
 from dracak import limits
 from dracak.results.questions import offers
 from dracak.scenario.model import Scenario
-from dracak.studies.choices import NEXT_TO_NOTHING, deterrent_price, loss, without
+from dracak.studies.choices import NEXT_TO_NOTHING, at_best, deterrent_price, loss, without
 from dracak.studies.edits import Changes
 from dracak.studies.figure import Figure
 from dracak.studies.findings.records import Claim, Measure, at_least, at_most
@@ -19,7 +19,7 @@ _NEARLY_NOTHING = 5 * NEXT_TO_NOTHING
 
 
 def _at_best(fight: Scenario) -> Scenario:
-    return fight.vary({"policy": "optimal", "best_play": None})
+    return fight.vary(at_best(fight) | {"best_play": None})
 
 
 def _is_open(win: Figure) -> bool:
@@ -30,9 +30,7 @@ def about_options(runner: Runner, fight: Scenario) -> list[Claim]:
     """Of a fight that is small enough for best play."""
     win = runner.one(best := _at_best(fight), engine="solve")["win"]
     if not _is_open(win):
-        return [
-            Claim("foregone", "figure", lambda _fight: Measure(win, "optimal", {}, {"policy": "optimal"}), at_least(0))
-        ]
+        return [Claim("foregone", "figure", lambda _fight: Measure(win, "optimal", {}, at_best(fight)), at_least(0))]
     claims = []
     for row in (row for row in runner.once(offers, best).rows if "." in row[0]):
         for option in row:
@@ -54,7 +52,7 @@ def _no_real_choice(runner: Runner, name: str, option: str, forbidden: tuple[str
         # In a fight that is settled, or that never offers the option, the claim would be true for nothing.
         if not _is_open(free["win"]) or not any(option in row for row in runner.once(offers, best).rows):
             return None
-        shown_by = {"policy": "optimal", "best_play.forbid": list(forbidden)}
+        shown_by = at_best(fight) | {"best_play.forbid": list(forbidden)}
         return Measure(loss(runner, free, restricted), option, {"choice": option}, shown_by)
 
     return Claim(
@@ -85,4 +83,4 @@ def _price(runner: Runner, fight: Scenario) -> Measure:
     size = replace(runner.one(_at_best(fight), engine="solve")["win"].exactly(at), metric="share")
     if price is None:
         size = replace(size, high=inf, kind="at least")
-    return Measure(size, "NEPŘÍJEMNOST", {}, {"policy": "optimal", "best_play.complication_price": at})
+    return Measure(size, "NEPŘÍJEMNOST", {}, at_best(fight) | {"best_play.complication_price": at})

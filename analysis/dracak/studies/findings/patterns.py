@@ -92,7 +92,10 @@ class Patterns:
             return Measure(self._lead(trials[better], trials[worse]), better, facts)
 
         return self._claim(
-            f"{better} beats {worse}", measure, remedies=lambda fight, _measure: strengthened(fight, (worse,))
+            f"{better} beats {worse}",
+            measure,
+            remedies=lambda fight, _measure: strengthened(fight, (worse,)),
+            follows_the_policy=False,
         )
 
     def _gm_sway(self) -> Claim:

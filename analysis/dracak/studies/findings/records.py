@@ -53,6 +53,8 @@ class Claim:
     """What might mend it, the mildest first."""
     is_about_the_rules: bool = True
     """If not, it speaks of one fight alone, and is tried on no other."""
+    follows_the_policy: bool = True
+    """Whether its measure plays the fight by the scenario's own policy."""
 
     def may_be_near(self, measure: Measure | None) -> bool:
         return bool(measure and self.near and self.near.verdict(measure.size) != "no")
@@ -104,6 +106,8 @@ class Finding:
     shown_by: Changes = field(default_factory=dict)
     """Paths into the designer's own scenario, as are those of the advice."""
     attempts: tuple[Attempt, ...] = ()
+    is_shortlisted: bool = False
+    """It was tried only under the assumptions that move its fight most."""
     other_fights: tuple[Attempt, ...] = ()
     advice: Advice | None = None
     remedies_tried: int = 0

@@ -11,6 +11,7 @@ import numpy as np
 
 from dracak.arrays import Array
 from dracak.engine.encoding.cast import EncodedCast
+from dracak.engine.learning.skilled import Progress, in_the_campaign, in_the_fight
 from dracak.engine.sampling import blocks
 from dracak.engine.sampling.records import Finished, Lumped, Sampler, Steps
 from dracak.engine.sampling.samplers import CampaignSampler, Upgrade, fight_sampler, upgrade_for
@@ -18,17 +19,21 @@ from dracak.engine.sampling.striding import StridingSampler
 from dracak.engine.sampling.totals import Totals
 from dracak.engine.sampling.workers import Workers
 from dracak.engine.tables.exchanges import Tables
+from dracak.engine.tables.learned import SkilledPlay, as_played
 from dracak.errors import TooLargeError
 from dracak.scenario.model import Scenario
 
 _STRIDING_BLOCK = 1 << 18
 _DUEL_BLOCK, _PARTY_BLOCK, _BLOCK_WITH_ABILITIES = 1 << 16, 1 << 17, 1 << 15
+_FIRST_LEARNED_BLOCK = 1 << 13
 _MOST_WORDS = 1 << 22
 
 
 def _stepping_blocks(cast: EncodedCast) -> blocks.Blocks:
     usual = _BLOCK_WITH_ABILITIES if cast.powers else _PARTY_BLOCK if len(cast.combatants) > 2 else _DUEL_BLOCK
-    return blocks.Blocks(min(usual, _MOST_WORDS >> cast.rows.bit_length()))
+    largest = min(usual, _MOST_WORDS >> cast.rows.bit_length())
+    # After learning, even a small run is no longer quick.
+    return blocks.Blocks(largest, min(largest, _FIRST_LEARNED_BLOCK)) if cast.plays_skilled else blocks.Blocks(largest)
 
 
 class Run:
@@ -36,28 +41,42 @@ class Run:
 
     _in_this_worker: "Run | None" = None
 
-    def __init__(self, scenario: Scenario, seed: int) -> None:
-        self.scenario, self.seed = scenario, seed
-        self.cast = EncodedCast(scenario, scenario.first_fight())
+    def __init__(self, scenario: Scenario, seed: int, progress: Progress | None = None) -> None:
+        """`progress` is for learning, which is done when skilled play is first needed."""
+        self.scenario, self.seed, self._progress = scenario, seed, progress
         self._identity = uuid4()
         # glibc returns freed memory to the system at once until it has seen a large block freed. Without
         # this, every temporary array is paged in anew.
         np.empty(30 << 20, np.uint8)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Run._received, (self.scenario, self.seed, self._identity)
+        found = {name: vars(self)[name] for name in ("skilled", "skilled_in_the_campaign") if name in vars(self)}
+        return Run._received, (self.scenario, self.seed, self._identity, found)
 
     @classmethod
-    def _received(cls, scenario: Scenario, seed: int, identity: Any) -> "Run":
-        """A worker builds a run's tables once, however many batches it is sent."""
+    def _received(cls, scenario: Scenario, seed: int, identity: Any, found: dict[str, Any]) -> "Run":
+        """A worker builds a run's tables once, however many batches it is sent, and learns nothing itself."""
         if not cls._in_this_worker or cls._in_this_worker._identity != identity:
             cls._in_this_worker = cls(scenario, seed)
             cls._in_this_worker._identity = identity
+        vars(cls._in_this_worker).update(found)
         return cls._in_this_worker
 
     @cached_property
+    def skilled(self) -> SkilledPlay | None:
+        return in_the_fight(self.scenario, self._progress)
+
+    @cached_property
+    def skilled_in_the_campaign(self) -> SkilledPlay | None:
+        return in_the_campaign(self.scenario, self._progress)
+
+    @cached_property
+    def cast(self) -> EncodedCast:
+        return EncodedCast(as_played(self.scenario, self.skilled), self.scenario.first_fight())
+
+    @cached_property
     def _first_sampler(self) -> Sampler:
-        return fight_sampler(self.cast)
+        return fight_sampler(self.cast, self.skilled and self.skilled.table_for(0))
 
     @cached_property
     def _upgrade(self) -> tuple[float, Upgrade | None]:
@@ -132,7 +151,7 @@ class Run:
     @cached_property
     def _campaigns(self) -> CampaignSampler:
         assert self.scenario.campaign
-        return CampaignSampler(self.scenario, self.scenario.campaign)
+        return CampaignSampler(self.scenario, self.scenario.campaign, self.skilled_in_the_campaign)
 
     @cached_property
     def _campaign_blocks(self) -> blocks.Blocks:

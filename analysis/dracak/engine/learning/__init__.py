@@ -1,0 +1,1 @@
+"""Skilled play: exact where that is quick, and else learned from simulated fights."""
