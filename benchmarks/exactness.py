@@ -7,6 +7,7 @@ import dracak
 from dracak.engine.exact import reuse
 from dracak.engine.tables.menus import menu_for
 from dracak.engine.tables.trees import tree_for
+from dracak.rules import exchange
 from peers import exact_icepool
 from timing import Goal, duration, timed, written
 
@@ -27,6 +28,7 @@ def _forget() -> None:
     """What an earlier repeat has left behind."""
     menu_for.cache_clear()
     tree_for.cache_clear()
+    exchange.forget()
     reuse.forget()
 
 

@@ -1,6 +1,6 @@
 """Times dracak beside its peers, checks that they give the same answers, and prints the tables.
 
-python benchmarks/run.py [--features] [--write]
+python benchmarks/run.py [--features | --skilled] [--write]
 """
 
 import argparse
@@ -16,6 +16,7 @@ from pathlib import Path
 
 import exactness
 import features
+import skilled
 import throughput
 from timing import DRACAK, SCENARIOS, Goal, command_seconds, duration, markdown, written
 
@@ -100,7 +101,7 @@ def feature_tables() -> dict[str, str]:
 
 
 def write_into_docs(tables: dict[str, str]) -> None:
-    for page in (ROOT / "README.md", ROOT / "docs" / "performance.md"):
+    for page in (ROOT / "README.md", ROOT / "docs" / "performance.md", ROOT / "docs" / "skilled.md"):
         text = page.read_text(encoding="utf-8")
         for name, table in tables.items():
             text = re.sub(rf"(?s)(<!-- {name} -->\n).*?(<!-- /{name} -->)", rf"\g<1>{table}\n\g<2>", text)
@@ -110,9 +111,10 @@ def write_into_docs(tables: dict[str, str]) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--features", action="store_true", help="time every feature and setting, in place of the goals")
-    parser.add_argument("--write", action="store_true", help="put the tables into the README and docs/performance.md")
+    parser.add_argument("--skilled", action="store_true", help="measure skilled play, in place of the goals")
+    parser.add_argument("--write", action="store_true", help="put the tables into the README and the manual")
     arguments = parser.parse_args()
-    tables = feature_tables() if arguments.features else goal_tables()
+    tables = feature_tables() if arguments.features else skilled.tables() if arguments.skilled else goal_tables()
     print(*tables.values(), sep="\n\n")
     if arguments.write:
         write_into_docs(tables)

@@ -9,7 +9,7 @@ Table = dict[str, Any]
 # In order of initiative.
 ATTACK_STATS = {"spell": "MAG", "ranged": "OBR", "melee": "SIL", "touch": "MAG"}
 
-SCENARIO = {"policy": "guarded", "targeting": "focus", "max_exchanges": 1000, "foes": [], "script": []}
+SCENARIO = {"policy": "skilled", "targeting": "focus", "max_exchanges": 1000, "foes": [], "script": []}
 RULES = {"dice": "2d6", "strong": 10, "weak": 7, "trauma": 1}
 GM = {
     "style": "fair",
