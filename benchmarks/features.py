@@ -48,6 +48,7 @@ def generated(heroes: int, foes: int) -> dict[str, Any]:
         return {"name": name, "weapon": weapon, "armour": 1, "wounds": wounds}
 
     return {
+        "policy": "guarded",
         "targeting": "spread",
         "heroes": [combatant(f"H{n}", 2, 5) | {"stats": {"SIL": dice.randint(0, 2)}} for n in range(heroes)],
         "foes": [combatant(f"F{n}", dice.choice([1, 2, 2]) if n else 2, 2) for n in range(foes)],
