@@ -233,7 +233,8 @@ def lasting_by_gm(reader):
     return min(means), max(means)
 
 
-@reads("Best play wins {#win}.")
+@reads("Best play wins {#win}. ")
+@reads("Best play wins {#win}, which says")
 @reads("Best play wins {#win} whatever")
 @reads("Best play wins {#win}, and between")
 def best_play(reader):

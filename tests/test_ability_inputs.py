@@ -35,7 +35,7 @@ def triggered(side="heroes", uses=None, **trigger):
     [
         ({"heroes.0.abilities": ["venon"]}, "did you mean 'venom'"),
         ({"heroes.0.abilities": [{"use": "venom", "round": 3}]}, "did you mean 'rounds'"),
-        ({"heroes.0.abilities": [{"use": "venom", "rounds": "many"}]}, "abilities.0: rounds: must be a whole number"),
+        ({"heroes.0.abilities": [{"use": "venom", "rounds": -1}]}, "abilities.0: rounds: must be a whole number"),
         ({"heroes.0.abilities": ["rage", "rage"]}, "rage is given twice"),
         ({"foes.0.abilities": ["backstab"]}, "can never trigger: a foe has no roll"),
         ({"heroes.0.abilities": ["breath"]}, "can never trigger: only a foe"),

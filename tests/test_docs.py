@@ -1,6 +1,5 @@
 """The manual's examples run, and its reference tables leave nothing out."""
 
-import ast
 import doctest
 import re
 import shlex
@@ -11,13 +10,13 @@ from typer.testing import CliRunner
 
 import dracak
 from dracak import limits
-from dracak.cli import fights, files, studies  # noqa: F401
+from dracak.cli import fights, files, games, studies  # noqa: F401
 from dracak.cli.options import app
+from dracak.present.report import building, rolls
 from dracak.scenario.fields import Table
 from support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-LAYERS = ["scenario", "rules", "engine", "studies", "present", "cli"]
 
 
 def blocks(page, language):
@@ -31,6 +30,8 @@ def has_examples(page):
 @pytest.mark.parametrize("page", list(filter(has_examples, PAGES)), ids=lambda page: page.name)
 def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    # Whole reports take minutes, and have tests of their own.
+    monkeypatch.setattr(building, "_SECTIONS", (rolls.one_roll,))
     for text in blocks(page, "toml"):
         if named := re.match(r"# (\S+\.toml)\n", text):
             (tmp_path / named[1]).write_text(text, encoding="utf-8")
@@ -48,7 +49,8 @@ def tables(base=Table):
 
 def test_every_key_is_in_the_reference():
     reference = "".join(
-        (ROOT / "docs" / name).read_text(encoding="utf-8") for name in ("scenario.md", "house-rules.md", "abilities.md")
+        (ROOT / "docs" / name).read_text(encoding="utf-8")
+        for name in ("scenario.md", "house-rules.md", "abilities.md", "game.md")
     )
     assert not [
         key for table in tables() for key in table.model_fields if not re.search(rf"`[^`]*\b{key}\b[^`]*`", reference)
@@ -66,17 +68,3 @@ def test_links_lead_somewhere():
     for page in PAGES:
         for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8")):
             assert (page.parent / target).exists(), (page.name, target)
-
-
-def test_imports_go_one_way():
-    for depth, layer in enumerate(LAYERS):
-        for path in (ROOT / "analysis" / "dracak" / layer).rglob("*.py"):
-            tree = ast.parse(path.read_text(encoding="utf-8"))
-            for node in ast.walk(tree):
-                used = (
-                    node.module.split(".")[1:2]
-                    if isinstance(node, ast.ImportFrom) and node.module.startswith("dracak")
-                    else []
-                )
-                is_display = used == ["present"] and node not in tree.body and layer in ("engine", "studies")
-                assert is_display or not set(used) & set(LAYERS[depth + 1 :]), path

@@ -19,7 +19,10 @@ def test_a_wheel_writes_the_czech_report_and_copies_the_notebooks(tmp_path):
     venv.create(tmp_path / "clean", with_pip=True)
     python = tmp_path / "clean" / ("Scripts" if sys.platform == "win32" else "bin") / "python"
     subprocess.run([python, "-m", "pip", "install", "-q", "--no-compile", wheel], check=True)
-    for arguments in (["report", "--lang", "cs", "-o", "zprava.pdf"], ["notebooks", "course"]):
+    small = 'classes = "hra.xlsx#Zloděj"\nbestiary = "hra.xlsx#Goblin"\nlevels = 1\nparties = 1\nmost_foes = 2'
+    (tmp_path / "hra.toml").write_text(small, encoding="utf-8")
+    report = ["report", "hra.toml", "--lang", "cs", "--fights", "100", "-o", "zprava.pdf"]
+    for arguments in (["init", "hra.xlsx", "--lang", "cs"], report, ["notebooks", "course"]):
         subprocess.run([python, "-m", "dracak", *arguments], cwd=tmp_path, check=True)
     assert "vyváženosti" in PdfReader(tmp_path / "zprava.pdf").pages[0].extract_text()
-    assert len(list((tmp_path / "course").glob("*.ipynb"))) == 8
+    assert len(list((tmp_path / "course").glob("*.ipynb"))) == 9

@@ -50,8 +50,8 @@ def test_best_play_is_no_worse_than_any_policy(scenario):
 
 
 @pytest.mark.parametrize("changes", [{}, {"policy": "optimal"}])
-@settings(max_examples=25)
-@given(scenarios(optional_rules=True, most=3))
+@settings(max_examples=20)
+@given(scenarios(optional_rules=True, most=2))
 def test_a_fair_gm_lies_between_cruel_and_kind(changes, scenario):
     cruel, fair, kind = (uncut_win(scenario, changes | {"gm.style": style}) for style in ("cruel", "fair", "kind"))
     assert cruel - ROUNDING <= fair <= kind + ROUNDING

@@ -53,6 +53,7 @@ def test_every_example_in_the_manual():
     blocks = re.findall(r"^```toml\n(.*?)^```", pages, re.DOTALL | re.MULTILINE)
     assert "VÝHODNÉ" in "".join(blocks)
     examples = [{"heroes": [data]} if "weapon" in data else data for data in map(tomllib.loads, blocks)]
+    examples = [data for data in examples if "bestiary" not in data]
     assert [data for data in examples if not VALIDATOR.is_valid(data)] == []
 
 
@@ -67,6 +68,8 @@ def test_every_example_in_the_manual():
         'Foes = [{ NAME = "A", Weapon = 1, Wounds = { Light = 1 } }]',
         'heroes = [{ USE = "Warrior", stats = { sil = "−1" }, ranged_intents = "Finish", stat = "obr" }]',
         'foes = "Skřet"',
+        *map(foe, ('armour = "level // 2"', 'weapon = "1d6 + Úroveň"', 'wounds.light = "max(1, level)"')),
+        'values = { base = 2, more = "base + 1" }\ngm.hard = "more / 10"',
         'foes = { use = ["orc", "goblin"] }',
         'policy = "Útočník"',
         'policy = { intents = "break out", options = "Cover", when = { harm = 1, base = "steady" } }',
@@ -88,7 +91,7 @@ def test_both_accept(line):
         *(f"gm.hard = {chance}" for chance in ("7", "-0.1", '"7"', '"1.5"', '"136%"', '"0,5"', "true")),
         *map(foe, ("armour = -1", "armour = 1.5", 'armour = "-1"', "count = 0", "count = 501", 'Count = "501"')),
         *map(foe, ("armuor = 1", 'position = "high"', 'name = " "', "fixed_grade = 2", 'fixed_grade = "maybe"')),
-        *(foe(f"weapon = {weapon}") for weapon in ("-1", "true", '"sword"', '"2k6!"', '"1-6"', '"1.000"', '"200%"')),
+        *(foe(f"weapon = {weapon}") for weapon in ("-1", "true", '"2k6!"', '"1-6"', '"1.000"', '"200%"')),
         foe("wounds.light = 51"),
         f'title = "{"a" * 201}"',
         'foes = [{ name = "A", endurance = 1 }]',

@@ -18,10 +18,11 @@ from dracak.present.findings import evidence_words
 from dracak.present.report.building import compose
 from dracak.present.report.document import Card, Listing
 from dracak.present.report.preface import who_fights
+from dracak.present.report.rolls import one_roll
+from dracak.present.report.subject import Subject
 from dracak.present.study_text import study_text
 from dracak.present.terminal import as_text
 from dracak.studies.findings.examining import Examiner
-from dracak.studies.findings.faults import faults
 from dracak.studies.findings.patterns import Patterns, about_classes
 from dracak.studies.gear import clash
 from dracak.studies.runner import running
@@ -36,6 +37,8 @@ PIT_THEN_GOLEM = {
         "encounters": [{"title": "Pit", "script": [{"danger": {"harm": 1}}]}, {"title": "Golem", "foes": [GOLEM]}]
     },
 }
+GUARDED = dracak.load("duel", {"policy": "guarded"})
+PARTY = dracak.load("party", {"policy": "guarded"})
 IMMORTAL = {"heroes.0.armour": 9, "gm.hard_moves": {"harm": 1}}
 
 
@@ -68,33 +71,33 @@ def cards(document):
 class TestRunsThatAreCutOff:
     def test_a_campaign_is_followed_past_max_fights(self):
         armours = {"heroes.0.armour": "1..3"}
-        best = dracak.tune("duel", "fights_to_out>=40", armours).iloc[0]
+        best = dracak.tune(GUARDED, "fights_to_out>=40", armours).iloc[0]
         assert (best["heroes.0.armour"], best.meets, best.fights_to_out_kind) == (2, "yes", "exact")
         assert best.fights_to_out == pytest.approx(100.1, abs=0.05)
-        assert set(dracak.tune("duel", "fights_to_out=26", armours).meets) == {"no"}
+        assert set(dracak.tune(GUARDED, "fights_to_out=26", armours).meets) == {"no"}
 
     def test_a_simulated_one_too(self):
-        study = dracak.tune("duel", "fights_to_out>=40", {"heroes.0.armour": [2]}, engine="simulate", **QUICKLY)
+        study = dracak.tune(GUARDED, "fights_to_out>=40", {"heroes.0.armour": [2]}, engine="simulate", **QUICKLY)
         assert study.meets[0] == "yes"
         assert study.fights_to_out_low[0] < 100.14 < study.fights_to_out_high[0] < 110
 
     def test_listed_encounters_come_to_the_same_as_one_that_repeats(self):
         twice = {"heroes.0.armour": 2, "campaign.encounters": [{"foes": ["orc"]}] * 2, "campaign.max_fights": 5000}
-        assert solved("duel", twice, "fights_to_out") == pytest.approx(100.14, abs=0.005)
+        assert solved(GUARDED, twice, "fights_to_out") == pytest.approx(100.14, abs=0.005)
 
     def test_two_long_campaigns_are_not_called_balanced(self):
         tough = [
             {"use": "valecnik", "name": name, "armour": 3, "stats": {"SIL": stat}}
             for name, stat in (("A", 2), ("B", 3))
         ]
-        study = dracak.balance("duel", heroes=tough, within=3, bonuses={"attack": [0]}, metric="fights_to_out")
-        means = [solved("duel", {"heroes": [hero], "campaign.max_fights": 10_000}, "fights_to_out") for hero in tough]
+        study = dracak.balance(GUARDED, heroes=tough, within=3, bonuses={"attack": [0]}, metric="fights_to_out")
+        means = [solved(GUARDED, {"heroes": [hero], "campaign.max_fights": 10_000}, "fights_to_out") for hero in tough]
         assert study.value[0] == pytest.approx(means[0])
         assert min(means) > 100
         assert study.about.answer.startswith("Under guarded, no bonuses tried bring them within 3.0.")
 
     def test_a_sweep_has_no_false_plateau_and_marks_what_is_still_cut(self, tmp_path):
-        scenario = dracak.load("duel", {"gm.hard_moves": {"harm": 1}})
+        scenario = dracak.load(GUARDED, {"gm.hard_moves": {"harm": 1}})
         study = dracak.sweep(scenario, {"heroes.0.armour": [2, 9]}, metric="fights_to_out")
         assert list(study.fights_to_out_kind) == ["exact", "at least"]
         assert (study.fights_to_out[0] > 30, study.fights_to_out_low[1], study.fights_to_out_high[1]) == (
@@ -110,7 +113,7 @@ class TestRunsThatAreCutOff:
         assert "at least" in [cell.value for cell in openpyxl.load_workbook(study.save(tmp_path / "a.xlsx")).active[3]]
 
     def test_a_bound_decides_only_what_a_bound_can(self):
-        immortal = dracak.load("duel", IMMORTAL)
+        immortal = dracak.load(GUARDED, IMMORTAL)
         stay = {"heroes.0.armour": [9]}
         assert dracak.tune(immortal, "fights_to_out>=500", stay).meets[0] == "yes"
         assert dracak.tune(immortal, "fights_to_out<=500", stay).meets[0] == "no"
@@ -119,7 +122,8 @@ class TestRunsThatAreCutOff:
         assert set(ranked.verdict) == {"undecided"}
 
     def test_long_fights_are_played_to_their_end(self):
-        crowd = {"policy": "steady", "heroes": [{"use": "valecnik", "armour": 3, "count": 6}], "foes": [WALL]}
+        crowd = {"policy": "steady", "heroes": [{"use": "valecnik", "armour": 9, "count": 6}], "foes": [WALL]}
+        crowd["gm"] = {"hard_moves": {"harm": 1}}
         study = dracak.compare(crowd, vary={"heroes.0.weapon": "2,3"}, policies="steady", **QUICKLY)
         assert (list(study.value), set(study.verdict)) == ([1, 1], {"tie"})
         assert "max_exchanges, it was raised" in " ".join(study.about.notes)
@@ -224,24 +228,21 @@ class TestAllOfTheInputIsUsed:
         )
 
     def test_foes_are_made_only_as_tough_as_is_said(self):
-        many_boxes = dracak.audit(dracak.load("duel", {"foes.0.wounds": {"light": 10, "heavy": 10}}))
+        many_boxes = dracak.audit(dracak.load(GUARDED, {"foes.0.wounds": {"light": 10, "heavy": 10}}))
         route = many_boxes.set_index("check").loc["position route"]
         assert "5 times as tough" in str(route.finding)
         assert "foes.0.wounds.light=50" in route.shown_by
 
 
 class TestStandIns:
-    def test_a_setting_that_was_dropped_gives_no_verdict(self):
-        study = dracak.compare("party", vary={"best_play.forbid": [[], ["push", "finish"]]}, **QUICKLY)
-        assert (set(study.verdict), set(study.policy)) == ({"not run"}, {"tactician (best named)"})
-        assert "no verdict" in study.about.answer
-        assert "optimal" not in study.about.answer
+    def test_best_play_has_none(self):
+        assert "far too large" in refusal(dracak.compare, PARTY, policies=["optimal", "tactician"], **QUICKLY)
 
-    def test_a_stand_in_neither_leads_nor_ties(self):
-        study = dracak.compare("party", policies=["optimal", "tactician", "cautious"], **QUICKLY).set_index("variant")
-        assert study.verdict.to_dict() == {"tactician": "best", "cautious": "worse", "optimal": "not run"}
-        cruel = dracak.sweep("party", {"gm.style": ["fair", "cruel"]}, **QUICKLY)
-        assert list(cruel.policy) == ["guarded", "guarded (harsh GM)"]
+    def test_a_gm_style_that_was_dropped_gives_no_verdict(self):
+        study = dracak.compare(PARTY, vary={"gm.style": ["fair", "cruel"]}, policies="guarded", **QUICKLY)
+        assert set(study.verdict) == {"not run"}
+        assert list(study.policy) == ["guarded", "guarded (harsh GM)"]
+        assert "no verdict" in study.about.answer.lower()
 
     def test_a_heros_own_spending_gives_one_figure_throughout(self):
         caster = {
@@ -270,7 +271,7 @@ class TestWhatIsNeverUsed:
         ],
     )
     def test_a_change_leads_with_its_largest_effect(self, changes, lead, unused):
-        answer = plain(report_on("duel", "duel", changes).parts[0].sections[0].answer)
+        answer = plain(report_on(GUARDED, GUARDED, changes).parts[0].sections[0].answer)
         assert answer.startswith(f"The largest effect: the chance to win goes {lead}")
         assert f"never used under {unused}." in answer
 
@@ -281,13 +282,14 @@ class TestWhatIsNeverUsed:
         assert "never used" in study.about.answer
         assert "never used" in chart_words(study)
 
-    def test_best_play_is_tried_where_no_other_policy_uses_it(self):
+    def test_skilled_play_is_tried_where_no_other_policy_uses_it(self):
         pair = {"heroes": [{"use": "valecnik", "endurance": 3}, {"use": "zlodej", "endurance": 1}], "foes": ["orc"]}
         study = dracak.compare(pair, vary={"rules.help": [True, False]})
-        assert study.about.answer.startswith("Under optimal, rules.help=true is best.")
+        assert study.about.answer.startswith("Under skilled, rules.help=true is best.")
+        assert "the chance to win is < 0.1 points" in plain(study.about.answer)
 
     def test_a_sweep_marks_the_policies_that_never_use_what_is_varied(self):
-        study = dracak.sweep("duel", {"foes.0.footing": "1..3", "policy": "guarded,tactician"})
+        study = dracak.sweep(GUARDED, {"foes.0.footing": "1..3", "policy": "guarded,tactician"})
         assert dict(zip(study.policy, study.unused, strict=True)) == {"guarded": "foes.0.footing", "tactician": ""}
         assert (
             study.about.answer == "Under guarded, foes.0.footing is never used, so its values all play exactly alike."
@@ -295,12 +297,12 @@ class TestWhatIsNeverUsed:
 
     def test_stats_that_are_never_rolled_are_said_to_be_untested(self):
         trade = {f"heroes.0.stats.{stat}": value for stat, value in {"SIL": 3, "ODL": 0, "INT": -2, "CHA": -1}.items()}
-        answer = dracak.robustness("duel", change=trade).about.answer
+        answer = dracak.robustness(GUARDED, change=trade).about.answer
         assert answer.endswith("never rolled or used in this fight: “Válečník: ODL 1 → 0, INT −1 → −2, CHA 0 → −1”.")
-        assert "never rolls OBR, ODL, INT, CHA and MAG" in dracak.weights("duel", even_odds=False).about.notes[0]
+        assert "never rolls OBR, ODL, INT, CHA and MAG" in dracak.weights(GUARDED, even_odds=False).about.notes[0]
 
     def test_robustness_judges_a_change_by_a_policy_that_uses_it(self):
-        study = dracak.robustness("duel", change={"foes.0.footing": 3})
+        study = dracak.robustness(GUARDED, change={"foes.0.footing": 3})
         assert (study.policy[0], study.value[0]) == ("tactician", pytest.approx(-0.191, abs=0.0005))
         assert study.set_index("setting").holds["guarded"] == "never used"
 
@@ -313,34 +315,9 @@ class TestWhatIsNeverUsed:
 
 
 class TestFindingsEarnTheirLabels:
-    def test_a_claim_is_tried_on_other_fights_as_they_are(self):
-        bow = dracak.load("duel", {"heroes.0.weapon": 3, "foes.0.armour": 0})
-        others = [
-            dracak.load({"heroes": [hero], "foes": [{"use": "wolf", "reach": "any"}]})
-            for hero in ("hranicar", "valecnik", "zlodej")
-        ]
-        with running(**QUICKLY) as runner:
-            found = {each.claim: each for each in Examiner(runner, bow, others).findings(faults(runner), bow.title)}
-        assert [attempt.verdict for attempt in found["one blow"].other_fights] == ["holds", "fails", "fails"]
-        assert not found["one blow"].is_robust
-        assert "but not as a rule" in str(found["one blow"])
-        assert "It holds in 1 of 3 shipped duels." in str(found["one blow"])
-
-    def test_the_count_against_a_claim_is_shown(self):
-        duel, pressing_pays = dracak.load("duel"), dracak.load({"heroes": ["valecnik"], "foes": ["knight"]})
-        with running(**QUICKLY) as runner:
-            examiner = Examiner(
-                runner, duel, [pressing_pays.vary({"heroes.0.armour": 2, "foes.0.worst_position": "even"})]
-            )
-            found = {
-                each.claim: each
-                for each in examiner.findings(Patterns(runner, examiner.fights[duel.title], "win").claims(), duel.title)
-            }
-        assert "The opposite holds in 1 of them." in str(found["cover beats press"])
-
     def test_a_finding_needs_a_size_that_matters(self):
         with running(**QUICKLY | {"fights": 20_000}) as runner:
-            party = Examiner(runner, dracak.load("party"))
+            party = Examiner(runner, PARTY)
             ((name, fight),) = party.fights.items()
             (sway,) = (claim for claim in Patterns(runner, fight, "win").claims() if claim.name == "gm sway")
             assert 0.02 < sway.measure(fight).size.value < 0.035
@@ -348,14 +325,14 @@ class TestFindingsEarnTheirLabels:
 
     def test_a_route_that_still_wins_is_not_dropped_after_a_fix(self):
         findings = [
-            dracak.audit(dracak.load("duel", {"foes.0.footing": n})).set_index("check").finding["position route"]
+            dracak.audit(dracak.load(GUARDED, {"foes.0.footing": n})).set_index("check").finding["position route"]
             for n in (2, 3)
         ]
         assert [finding.level for finding in findings] == ["fault", "near miss"]
         assert "still wins 21.6 %" in plain(evidence_words(findings[1]))
 
     def test_advice_is_tried_and_is_never_what_is_already_set(self):
-        scenario = dracak.load("duel", {"foes.0.finish_after": 1})
+        scenario = dracak.load(GUARDED, {"foes.0.finish_after": 1})
         row = dracak.audit(scenario).set_index("check").loc["position route"]
         assert all(edit.old != edit.new for edit in row.finding.advice.edits)
         mended = scenario.vary(changes_of(shlex.split(row.advice)[1::2]))
@@ -368,14 +345,15 @@ class TestFindingsEarnTheirLabels:
         assert (hopeless.advice, hopeless.remedies_tried) == (None, 4)
 
     def test_robustness_names_the_claim_that_holds(self):
-        assert dracak.robustness("duel", change={"heroes.0.stats.SIL": 3}).about.answer.startswith(
-            "The change moves the chance to win by +17.4 points under guarded. That holds under 16 of 16"
+        assert dracak.robustness(GUARDED, change={"heroes.0.stats.SIL": 3}).about.answer.startswith(
+            "The change moves the chance to win by +17.4 points under guarded. That holds under 17 of 17"
         )
 
 
 class TestHeadlinesAndCharts:
     def test_the_lead_is_the_metric_that_still_varies(self):
         frail = {"heroes": ["valecnik", {"use": "kouzelnik", "mag": 1}], "foes": [{"use": "bandit", "opponents": 2}]}
+        frail["policy"] = "guarded"
         assert solved(frail) > 0.9
         out = f"{100 * solved(frail, metric='hero_out'):.1f} %"
         assert plain(section(report_on(frail), "verdict").answer).startswith(
@@ -383,7 +361,7 @@ class TestHeadlinesAndCharts:
         )
 
     def test_nothing_goes_from_a_figure_to_the_same_figure(self):
-        easy = {"heroes": [{"use": "valecnik", "armour": 4, "stats": {"SIL": 5}}], "foes": ["orc"]}
+        easy = {"heroes": [{"use": "valecnik", "armour": 4, "stats": {"SIL": 5}}], "foes": ["orc"], "policy": "guarded"}
         document = report_on(easy)
         assert "who corners them, still wins 100 %" in plain(section(document, "corner").answer)
         assert "Whatever the GM picks, the chance to win is > 99.9 %" in plain(section(document, "rest on").answer)
@@ -398,9 +376,9 @@ class TestHeadlinesAndCharts:
         )
 
     def test_sentences_stand_by_their_charts(self):
-        document = report_on("duel")
+        document = report_on(GUARDED)
         basis = section(document, "rest on")
-        assert "policy, by 62.0 points" in basis.answer
+        assert "policy, by 69.2 points" in basis.answer
         assert "takes the chance to win to 21.3 % or 98.1 % under guarded" in plain(basis.answer)
         assert "62.8 % of GM moves are hard" in plain(basis.blocks[1].items[-1])
         assert "is 0 % under guarded, but 71.2 % under tactician" in plain(section(document, "ZÁSAH").answer)
@@ -425,7 +403,7 @@ class TestTheEngineIsAsked:
         assert dracak.choices(stuck, ["finish"]).value[0] == pytest.approx(1)
 
     def test_a_miss_follows_instead_and_a_half_is_enough(self):
-        bow = dracak.load("duel", {"heroes.0.weapon": 3, "foes.0.armour": 0})
+        bow = dracak.load(GUARDED, {"heroes.0.weapon": 3, "foes.0.armour": 0})
         softened = bow.vary({"rules.moves.ztec.miss.instead.harm": {"dealt": -1}})
         coin = bow.vary({"heroes.0.weapon": "1d2+1"})
         with running() as runner:
@@ -443,13 +421,13 @@ class TestTheEngineIsAsked:
 
 class TestWhichSideChanges:
     def test_the_user_says_which_side_and_the_answer_says_which_did(self):
-        study = dracak.tune("duel", "exchanges>=5", side="foes")
+        study = dracak.tune(GUARDED, "exchanges>=5", side="foes")
         assert set(study.side) == {"foes"}
         assert not [column for column in study if column.startswith("heroes")]
         assert "smallest change to the foes that" in study.about.answer
 
     def test_with_no_side_each_is_answered_apart(self):
-        study = dracak.tune("duel", "exchanges>=5")
+        study = dracak.tune(GUARDED, "exchanges>=5")
         assert all(f"smallest change to the {side} that" in study.about.answer for side in ("heroes", "foes"))
         assert all(
             side in changes and other not in changes
@@ -458,16 +436,19 @@ class TestWhichSideChanges:
         )
 
     def test_a_grid_on_the_other_side_is_refused(self):
-        assert "more than the foes" in refusal(dracak.tune, "duel", "win=0.5", {"heroes.0.weapon": "1..3"}, side="foes")
+        assert "more than the foes" in refusal(
+            dracak.tune, GUARDED, "win=0.5", {"heroes.0.weapon": "1..3"}, side="foes"
+        )
 
 
 class TestNothingIsLost:
     def test_a_step_past_a_limit_is_left_out(self):
-        giant = dracak.load("duel", {"heroes.0.stats.SIL": 100, "heroes.0.wounds.heavy": 50, "campaign": None})
+        giant = dracak.load(GUARDED, {"heroes.0.stats.SIL": 100, "heroes.0.wounds.heavy": 50, "campaign": None})
         study = dracak.weights(giant, policies="guarded", even_odds=False)
         assert not {"SIL", "heavy box"} & set(study.change[study.current])
         assert len(dracak.tune(giant, "win>=0.5"))
-        assert "rolling SIL +100" in plain(section(report_on(giant), "one roll").answer)
+        with running(**QUICKLY) as runner:
+            assert "rolling SIL +100" in plain(one_roll(Subject(giant, runner)).answer)
 
     def test_a_sorted_or_filtered_study_is_still_one(self, tmp_path):
         study = dracak.sweep(DUEL, {"heroes.0.stats.SIL": "0..2"})
@@ -482,8 +463,8 @@ class TestNothingIsLost:
 
         monkeypatch.setattr(dracak.Study, "save", fail)
         assert "disk is full" in refusal(app, ["compare", "duel", "-o", str(tmp_path / "a.csv")], standalone_mode=False)
-        assert "optimal is best" in capsys.readouterr().out
-        assert len(next(cache_folder.iterdir()).read_text().strip().splitlines()) == 7
+        assert "optimal and skilled tie" in capsys.readouterr().out
+        assert len(next(cache_folder.iterdir()).read_text().strip().splitlines()) == 8
 
     def test_a_report_tells_its_progress_from_the_start(self, tmp_path):
         class Seen(Exception):
@@ -495,7 +476,7 @@ class TestNothingIsLost:
         crowd = {"heroes": [{"use": "valecnik", "count": 20}], "foes": [{"use": "orc", "count": 30}]}
         with pytest.raises(Seen) as first:
             dracak.report(crowd, tmp_path / "crowd.pdf", progress=stop)
-        assert first.value.args == ("sections", 0, 13)
+        assert first.value.args == ("sections", 0, 15)
 
     def test_a_damaged_cell_in_a_saved_result_is_a_message(self, tmp_path):
         saved = json.loads(dracak.solve(DUEL).save(tmp_path / "result.json").read_text(encoding="utf-8"))

@@ -1,5 +1,6 @@
 from .engine.estimates import Estimate as Estimate
 from .errors import InputError as InputError
+from .errors import PassedOver as PassedOver
 from .errors import TooLargeError as TooLargeError
 from .present import charts as charts
 from .present.language import language as language
@@ -14,6 +15,8 @@ from .rules.tactics import Seen as Seen
 from .scenario.abilities import Ability as Ability
 from .scenario.combatants import Foe as Foe
 from .scenario.combatants import Hero as Hero
+from .scenario.games.game import Game as Game
+from .scenario.games.loading import load_game as load_game
 from .scenario.gm import GM as GM
 from .scenario.house_rules import Rules as Rules
 from .scenario.loading import load as load
@@ -29,6 +32,10 @@ from .studies.compare import compare as compare
 from .studies.exchange import exchange as exchange
 from .studies.figure import Figure as Figure
 from .studies.findings.records import Finding as Finding
+from .studies.games.change import change as change
+from .studies.games.classes import classes as classes
+from .studies.games.encounters import encounters as encounters
+from .studies.games.stats import stats as stats
 from .studies.matrix import matrix as matrix
 from .studies.plan import plan as plan
 from .studies.robustness import robustness as robustness

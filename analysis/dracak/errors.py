@@ -15,3 +15,7 @@ class InputError(Exception):
 
 class TooLargeError(InputError):
     """The fight is past the size limit of the exact engine."""
+
+
+class PassedOver(UserWarning):
+    """Part of a sheet that dracak does not read."""

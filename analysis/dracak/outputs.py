@@ -8,6 +8,7 @@ import tomllib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from pkgutil import resolve_name
 from uuid import uuid4
 
 from dracak import limits
@@ -21,9 +22,10 @@ PLAN_ENDINGS = (*STUDY_ENDINGS, ".toml")
 RESULT_ENDINGS = (".json", ".xlsx")
 
 SCENARIO, RESULT, STUDY, SCHEMA = "a scenario", "a saved result", "a saved study", "a schema"
+ROSTER = "heroes or foes"
 _KIND_WRITTEN: dict[tuple[str, ...], str] = {RESULT_ENDINGS: RESULT, STUDY_ENDINGS: STUDY, PLAN_ENDINGS: STUDY}
 _JSON_KEYS = {RESULT: {"format", "metrics"}, STUDY: {"study", "rows"}, SCHEMA: {"$schema", "$defs"}}
-_SCENARIO_KEYS = {"heroes", "foes", "use"}
+_SCENARIO_KEYS = {"heroes", "foes", "use", "classes", "bestiary"}
 
 _CURES = {
     errno.EACCES: "choose a place that you may write to",
@@ -65,6 +67,8 @@ def kind_of(path: PathLike) -> str | None:
     """Which of dracak's files this is, if any."""
     if not os.path.isfile(path):
         return None
+    if _holds_combatants(Path(path)):
+        return ROSTER
     with suppress(OSError, ValueError, RecursionError):
         if os.path.getsize(path) <= limits.RESULT_BYTES:
             text = Path(path).read_text(encoding="utf-8-sig")
@@ -74,6 +78,13 @@ def kind_of(path: PathLike) -> str | None:
             if _SCENARIO_KEYS & tomllib.loads(text).keys():
                 return SCENARIO
     return SCENARIO if os.path.realpath(path).lower().endswith(".toml") else None
+
+
+def _holds_combatants(path: Path) -> bool:
+    if path.suffix.lower() in TABLE_ENDINGS:
+        with suppress(InputError):
+            return bool(resolve_name("dracak.scenario.sheets.books:book_at")(path).has_rosters)
+    return False
 
 
 def write_whole(path: PathLike, content: bytes, *, replace: bool = True) -> Path:

@@ -3,18 +3,22 @@
 import os
 import signal
 import sys
+import warnings
 
 from dracak.cli.streams import prepare_streams
-from dracak.errors import InputError
+from dracak.errors import InputError, PassedOver
 
 _KILLED_BY_SIGNAL = 128
 
 
 def main() -> None:
-    from dracak.cli import files, fights, studies  # noqa: F401, I001  # They register their commands, in this order.
+    from dracak.cli import files, fights, studies, games  # noqa: F401, I001  # They register their commands, in this order.
     from dracak.cli.options import app
 
     prepare_streams()
+    warnings.formatwarning = lambda message, kind, *_where, **_line: (
+        f"{kind.__name__}: " * (kind is not PassedOver) + f"{message}\n"
+    )
     # Unwinding stops the workers, removes a half-written file and keeps a study's finished variants.
     signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(_KILLED_BY_SIGNAL + number))
     # Typer writes UTF-8 to an ASCII console, so its one accented line is put right beforehand.

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dracak.cli.options import Encounter, File, Json, Lang, Policy, Seed, Set, Workers, app, option
+from dracak.cli.options import Encounter, File, Json, Lang, Policy, Scheduler, Seed, Set, Workers, app, option
 from dracak.errors import InputError
 
 if TYPE_CHECKING:
@@ -214,14 +214,14 @@ def report(
     files: Annotated[
         list[str] | None,
         typer.Argument(
-            help="Scenarios; with none, the combat chapter itself.", metavar="[FILE]...", show_default=False
+            help="A game, or scenarios; with none, the example game.", metavar="[FILE]...", show_default=False
         ),
     ] = None,
     output: Annotated[
         str, option("-o", "--output", metavar="FILE", help="The PDF to write (report.pdf).")
     ] = "report.pdf",
     against: Annotated[
-        str | None, option("--against", metavar="BASELINE", help="Report what FILE changes from this scenario.")
+        str | None, option("--against", metavar="BASELINE", help="Report what FILE changes from this one.")
     ] = None,
     encounter: Encounter = None,
     lang: Lang = "en",
@@ -231,6 +231,11 @@ def report(
     changes: Set = None,
     seed: Seed = None,
     workers: Workers = None,
+    fights: Annotated[
+        int | None,
+        option("--fights", metavar="N", help="For each variant (20000), or each encounter of a game (1000)."),
+    ] = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Write the balance report as a PDF."""
     from dracak.cli.console import changes_of, progress_bar, tell
@@ -239,6 +244,6 @@ def report(
     with progress_bar() as progress:
         written = building.report(
             files or [], output, against=against, changes=changes_of(changes), lang=lang, data=data,
-            encounter=encounter, seed=seed, workers=workers, progress=progress,
+            encounter=encounter, seed=seed, workers=workers, fights=fights, scheduler=scheduler, progress=progress,
         )  # fmt: skip
     tell(f"Wrote {written}" + f" and {building.data_path(written)}" * data)

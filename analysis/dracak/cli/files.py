@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from dracak.cli.options import File, Json, MaybeFile, Set, app, option
+from dracak.cli.options import File, Json, Lang, MaybeFile, Set, app, option
 from dracak.errors import InputError
 
 Copy = Annotated[str | None, option("-o", "--output", metavar="FILE", help="Write it to a new file, as UTF-8.")]
@@ -21,22 +21,38 @@ def _print_or_write(text: str, output: str | None) -> None:
 @app.command()
 def init(
     file: Annotated[str, typer.Argument(help="It is never overwritten.", metavar="[FILE]")] = "scenario.toml",
+    lang: Lang = "en",
 ) -> None:
-    """Write a commented scenario to edit."""
+    """Write a commented scenario to edit; or for a FILE that ends in .xlsx, a workbook of classes and monsters."""
     from dracak.outputs import write_whole
+    from dracak.present.language import language
     from dracak.scenario.presets import FOLDER
 
-    written = write_whole(file, (FOLDER / "starter.toml").read_bytes(), replace=False)
-    print(f"Wrote {written}. Edit it, then run: dracak simulate {written}")
+    if Path(file).suffix.lower() in (".csv", ".ods", ".xls"):
+        raise InputError(f"{file}: a workbook to fill in is written as .xlsx; a spreadsheet program can convert it")
+    with language(lang):
+        if is_a_game := Path(file).suffix.lower() == ".xlsx":
+            from dracak.present.games.workbook import starter_workbook
+
+        content = starter_workbook(Path(file).name) if is_a_game else (FOLDER / "starter.toml").read_bytes()
+    written = write_whole(file, content, replace=False)
+    print(f"Wrote {written}. Edit it, then run: dracak {'report' if is_a_game else 'simulate'} {written}")
 
 
 @app.command()
 def check(file: File, changes: Set = None, output: Copy = None, as_json: Json = False) -> None:
-    """Validate a scenario and print what was understood, defaults included."""
-    from dracak.cli.console import scenario_of, tell
+    """Validate a scenario or a game, and print what was understood, defaults included."""
+    from dracak.cli.console import changes_of, scenario_of, tell
     from dracak.present.inert import inert_words
     from dracak.present.understood import understood, understood_as_toml
+    from dracak.scenario.games.loading import is_game, load_game
 
+    if is_game(file):
+        from dracak.present.games.understood import game_as_data, game_as_text
+
+        game = load_game(file, changes_of(changes))
+        _print_or_write(json.dumps(game_as_data(game)) if as_json else game_as_text(game), output)
+        return
     scenario = scenario_of(file, changes)
     as_toml = f"# The scenario is valid.\n{understood_as_toml(scenario)}"
     _print_or_write(json.dumps(understood(scenario)) if as_json else as_toml, output)

@@ -72,6 +72,9 @@ Encounter = Annotated[
     str | None, option("--encounter", metavar="NAME", help="One encounter of a campaign, by name or number from 0.")
 ]
 Fights = Annotated[int | None, option("--fights", metavar="N", help="Fights for each simulated variant (100000).")]
+GameFights = Annotated[
+    int | None, option("--fights", metavar="N", help="Fights behind an encounter (1000); other figures take more.")
+]
 Seed = Annotated[
     int | None, option("--seed", metavar="S", help="Repeats a run exactly. Drawn and reported if left out.")
 ]

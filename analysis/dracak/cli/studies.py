@@ -15,6 +15,7 @@ from dracak.cli.options import (
     Fights,
     File,
     Foes,
+    GameFights,
     Heroes,
     Json,
     MaybeFile,
@@ -60,25 +61,38 @@ def _print(study: "Study", as_json: bool) -> None:
         show(study_text(study))
 
 
-def study_command(function: Callable[..., "Study"]) -> None:
-    """Registers a command that has the options of every study. Its `file` reaches it as a loaded scenario."""
+def study_command(function: Callable[..., "Study"], of_a_game: bool = False) -> None:
+    """Registers a command that has the options of every study. Its `file` reaches it as a loaded scenario.
+
+    A game reaches it by its name, with the `changes` apart.
+    """
     own = inspect.signature(function).parameters
     running = _RUNNING if "options" in own else {}
+    if of_a_game:
+        running = {name: spec for name, spec in running.items() if name != "engine"} | {"fights": (GameFights, None)}
     # A matrix makes fights of its own, out of the foes of every encounter.
-    of_one_fight = {"encounter": (Encounter, None)} if running and function.__name__ != "matrix" else {}
+    of_one_fight = (
+        {"encounter": (Encounter, None)} if running and function.__name__ != "matrix" and not of_a_game else {}
+    )
 
     def command(
         file: str | None, changes: list[str] | None, outputs: list[str] | None, as_json: bool, **given: Any
     ) -> None:
-        from dracak.cli.console import each_of, maybe_scenario_of, progress_bar, save, tell
+        from dracak.cli.console import changes_of, each_of, maybe_scenario_of, progress_bar, save, tell
         from dracak.outputs import check_target, study_endings
         from dracak.present.inert import inert_words
+        from dracak.scenario.games.loading import is_game, load_game
+        from dracak.scenario.model import Scenario
         from dracak.studies import runner
 
-        scenario = maybe_scenario_of(file, changes)
+        scenario: Any = file
+        if function.__name__ == "audit" and is_game(file):
+            scenario = load_game(str(file), changes_of(changes))
+        elif not of_a_game:
+            scenario = maybe_scenario_of(file, changes)
         for output in outputs or ():
             check_target(output, study_endings(function.__name__))
-        for caution in inert_words(scenario) if scenario else ():
+        for caution in inert_words(scenario) if isinstance(scenario, Scenario) else ():
             tell(caution)
         given |= {"changes": changes} if "changes" in own else {}
         # The runner outlasts the saving, so that a failure to save keeps its trials for a rerun.
@@ -229,7 +243,7 @@ def matrix(
 
 @study_command
 def audit(file: File, **options: Any) -> "Study":
-    """What is broken?"""
+    """What is broken, in a fight or in a whole game?"""
     return dracak.audit(file, **options)
 
 

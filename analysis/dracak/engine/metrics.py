@@ -13,8 +13,15 @@ from dracak.rules.events import TALLIES
 from dracak.rules.state import OUTCOMES, Ending
 
 PARTS_OF_OUTCOMES = {"objective": (Ending.OBJECTIVE,), "foiled": (Ending.FOILED,), "retreated": (Ending.RETREATED,)}
-CHANCES = (*OUTCOMES, *PARTS_OF_OUTCOMES, "hero_out", "flawless")
-METRICS = (*CHANCES, *TALLIES, "fights_to_out")
+_OF_ENDINGS = (*OUTCOMES, *PARTS_OF_OUTCOMES, "hero_out", "flawless")
+SHARES = ("harmless_hits", "harmless_dealt", "harmless_taken", "comeback")
+FURTHER = ("rounds", "deaths", *SHARES)
+"""Those that take every exchange of a fight to work out."""
+CHANCES = (*_OF_ENDINGS, *SHARES, "defeat", "success")
+"""All that lies between 0 and 1. The last two are what a game is judged by."""
+METRICS = (*_OF_ENDINGS, *TALLIES, *FURTHER, "fights_to_out")
+UNKNOWN = Estimate(0.0, 0.0, 1.0)
+"""A share of something that never happens."""
 AT_LEAST_FROM = 0.001
 
 Metrics = Mapping[str, Estimate]

@@ -3,6 +3,7 @@
 from collections.abc import Generator
 from contextlib import ExitStack, suppress
 from functools import cached_property, partial
+from itertools import chain
 from math import inf
 from typing import Any
 from uuid import uuid4
@@ -15,6 +16,8 @@ from dracak.engine.learning.skilled import Progress, in_the_campaign, in_the_fig
 from dracak.engine.sampling import blocks
 from dracak.engine.sampling.records import Finished, Lumped, Sampler, Steps
 from dracak.engine.sampling.samplers import CampaignSampler, Upgrade, fight_sampler, upgrade_for
+from dracak.engine.sampling.sharing import shared_kernel
+from dracak.engine.sampling.stepping import SteppingSampler
 from dracak.engine.sampling.striding import StridingSampler
 from dracak.engine.sampling.totals import Totals
 from dracak.engine.sampling.workers import Workers
@@ -118,6 +121,17 @@ class Run:
             for more in Workers(workers, stack).in_order(partial(self._block_totals, fights), range(count)):
                 totals += more
                 yield totals
+
+    def quickly(self, fights: int) -> Finished:
+        """So many fights, in no more blocks than memory asks for. They are none of the run's, and have no replay."""
+        with ExitStack() as stack:
+            if self.cast.plays_skilled or self.cast.needs_plan:
+                sampler = self._first_sampler
+            else:
+                sampler = SteppingSampler(stack.enter_context(shared_kernel(self.cast)))
+            sizes = np.diff([*range(0, fights, _stepping_blocks(self.cast).largest), fights]).tolist()
+            played = (sampler.play(blocks.stream(self.seed, blocks.QUICK, n), size) for n, size in enumerate(sizes))
+            return Finished.joined(part.spelled_out() if isinstance(part, Lumped) else part for part in chain(*played))
 
     def finished(self, fights: range) -> Finished:
         """The given fights, in order."""

@@ -15,7 +15,8 @@ def _weights(kind: str, weights: dict[str, float]) -> str:
     return ", ".join(f"{term(kind, name)} {short(weight)}" for name, weight in weights.items() if weight)
 
 
-def assumptions(scenario: Scenario) -> list[str]:
+def assumptions(scenario: Scenario, of_one_fight: bool = True) -> list[str]:
+    """Unless they are `of_one_fight`, only those that hold for any fight under the scenario's rules."""
     rules, gm = in_force(scenario.rules), scenario.gm
     fights = [scene for scene in named_scenes(scenario).values() if scene.foes]
     everyone = (*scenario.heroes, *(foe for scene in fights for foe in scene.foes))
@@ -62,7 +63,7 @@ def assumptions(scenario: Scenario) -> list[str]:
         found.append(_("Endurance is a plain pool, as in related games; this game itself uses wound boxes."))
     if any(sum(combatant.count for combatant in (*scenario.heroes, *scene.foes)) > 2 for scene in fights):
         found.append(_("Rounds are strict. A foe that nobody engages acts at random."))
-    if scenario.has_targets_to_pick:
+    if of_one_fight and scenario.has_targets_to_pick:
         rules_used = dict.fromkeys(targeting_of(scenario, scenario.policy_for(hero)) for hero in scenario.heroes)
         found.append(_("The heroes' targets: {rules}.", rules=listed(map(target_words, rules_used))))
     if plays_skilled(scenario):
@@ -73,7 +74,7 @@ def assumptions(scenario: Scenario) -> list[str]:
     has_other_ends = any(
         scene.objective or any(f.morale or f.stance == "flees" for f in scene.foes) for scene in fights
     )
-    if fights and not (can_leave or has_other_ends):
+    if of_one_fight and fights and not (can_leave or has_other_ends):
         found.append(_("The fight is about nothing but itself, and goes on until one side is out."))
     if any(combatant.abilities for combatant in everyone):
         found.append(_("Abilities are not the chapter's; each does just what the scenario says."))

@@ -60,24 +60,29 @@ def _in_words(study: Study) -> pd.DataFrame:
     return table.assign(finding=table.finding.map(str)) if "finding" in table else table
 
 
+def _records(table: pd.DataFrame) -> list[dict[Any, Any]]:
+    """JSON has no infinity, so the open end of a bound is null."""
+    plain = table.astype(object)
+    return plain.where(table.notna() & ~plain.isin([inf, -inf]), None).to_dict("records")
+
+
 def study_json(study: Study) -> str:
-    about, table = study.about, _in_words(study)
-    # JSON has no infinity, so the open end of a bound is null.
-    rows = table.astype(object).where(table.notna() & ~table.isin([inf, -inf]), None).to_dict("records")
+    about, rows = study.about, _records(_in_words(study))
     facts: dict[str, Any] = {"study": about.kind, "metric": about.metric, "answer": about.answer, "notes": about.notes}
     if about.plans:
         facts["policies"] = {
             plan.fight: [{"hero": own.hero, "policy": own.policy} for own in plan.party] for plan in about.plans
         }
+    facts |= {"tables": {name: _records(table) for name, table in about.tables.items()}} if about.tables else {}
+    facts |= {"changes": about.changes} if about.changes else {}
     return json.dumps(facts | {"seed": about.seed, "rows": rows})
 
 
 def _lines_as_toml(study: Study, path: PathLike) -> str:
     if len(plans := study.about.plans) != 1:
         raise InputError(f"{path}: each encounter has lines of its own; name one with --encounter")
-    return tomli_w.dumps(
-        plans[0].scenario.model_dump(mode="json", exclude_unset=True, exclude={"policy", "skill", "best_play"})
-    )
+    written = plans[0].scenario.written("json")
+    return tomli_w.dumps({key: value for key, value in written.items() if key not in ("policy", "skill", "best_play")})
 
 
 def save_study(study: Study, path: PathLike) -> Path:
@@ -90,5 +95,5 @@ def save_study(study: Study, path: PathLike) -> Path:
         return write_whole(path, rendered(study.chart, ending.lstrip(".")))
     if ending == ".xlsx":
         notes = pd.DataFrame({"notes": [*filter(None, [study.about.answer]), *study.about.notes]})
-        return write_whole(path, xlsx_bytes({study.about.kind: _in_words(study), "notes": notes}))
+        return write_whole(path, xlsx_bytes({study.about.kind: _in_words(study), **study.about.tables, "notes": notes}))
     return write_whole(path, study_json(study).encode() if ending == ".json" else csv_bytes(_in_words(study)))

@@ -7,7 +7,7 @@ from babel.numbers import format_decimal
 from dracak.engine.estimates import Estimate
 from dracak.engine.metrics import CHANCES
 from dracak.present.language import _, current
-from dracak.studies.figure import Figure
+from dracak.studies.figure import ROUNDING, Figure
 
 NO_BREAK = "\N{NO-BREAK SPACE}"
 SIGNS = {"at least": "≥", "at most": "≤", "between": "?", "not run": "?"}
@@ -89,6 +89,8 @@ def value_and_interval(figure: Figure, places: int | None = None) -> tuple[str, 
     if not is_chance(figure.metric):
         places = min(3, _places(width, 2)) if places is None else places
         return number(figure.value, places, signed), _interval(figure, 1, places)
+    if figure.form == "size" and places is None and figure.low > ROUNDING and figure.high < 0.0005:
+        return f"<{NO_BREAK}{number(0.1)}", ""
     if figure.form != "level":
         return number(100 * figure.value, 1 if places is None else places, signed), _interval(figure, 100, 1)
     if places is None:

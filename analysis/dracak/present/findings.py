@@ -117,13 +117,12 @@ _WHERE = {
 
 
 def claim_words(finding: Finding) -> str:
-    """A claim that most other fights do not bear out is not made of them."""
     if finding.level == "near miss":
         return say("Near a fault ({check}).", check=term("check", finding.claim))
     claim = say(_WORDS[finding.claim].claim, **finding.facts)
     if finding.level == "pattern" and not is_chance(finding.size.metric):
         claim = say("Judged by {metric} alone: {claim}", metric=finding.size.metric, claim=claim)
-    return claim if finding.is_general else _("In this duel, but not as a rule: {claim}", claim=claim)
+    return claim
 
 
 def evidence_words(finding: Finding) -> str:
@@ -156,7 +155,7 @@ def _settings(attempts: list[Attempt]) -> str:
 
 def standing_words(finding: Finding) -> str:
     """Where it was tried, and where it failed or reversed."""
-    tests, others = finding.tests, [attempt.verdict for attempt in finding.other_fights]
+    tests = finding.tests
     held = sum(attempt.verdict == "holds" for attempt in tests)
     standing = N_("That holds under {held} of {tried} other assumptions.")
     if finding.is_shortlisted:
@@ -165,12 +164,6 @@ def standing_words(finding: Finding) -> str:
     for verdict, template in _WHERE.items():
         if own := [attempt for attempt in tests if attempt.verdict == verdict]:
             sentences.append(_(template, settings=_settings(own)))
-    if others:
-        sentences.append(
-            say("It holds in {held} of {tried} shipped duels.", held=others.count("holds"), tried=len(others))
-        )
-    if "reverses" in others:
-        sentences.append(say("The opposite holds in {count} of them.", count=others.count("reverses")))
     return " ".join(sentences)
 
 

@@ -20,6 +20,7 @@ _REASONS = {
     "no_heavy_wounds": N_("{place} does nothing, since no hero has a box for a heavy wound."),
     "no_mag_pool": N_("{place} does nothing, since no hero has a MAG pool."),
     "never_triggers": N_("{place} can never trigger, since its owner never meets its condition or its cost."),
+    "unnamed": N_("{place} does nothing, since no formula goes by it."),
     "overridden": N_("{place} does nothing, since other settings leave it nothing to decide."),
 }
 

@@ -6,6 +6,7 @@ from math import inf
 from typing import Any
 
 from dracak.present.figures import figure_of, is_chance, number, short, told
+from dracak.present.games.terms import bonus_words, build_words, cases_words, check_words, rule_words
 from dracak.present.language import N_, _, listed, translated
 from dracak.present.terms import ability_word, choice, dice, improvement, policy, setting, term
 from dracak.scenario.dice import Dice
@@ -141,5 +142,12 @@ _BY_NAME: dict[str, Callable[[Any], str]] = {
     "by_policy": lambda figures: ", ".join(f"{policy(each.policy)} {told(each)}" for each in figures),
     "moves": lambda moves: "; ".join(map(move_words, moves)),
     "pairs": lambda pairs: some(_("{by} hitting {target}", by=by, target=target) for target, by in pairs),
+    "subjects": some,
+    "cases": cases_words,
+    "by_stat": lambda pairs: ", ".join(f"{stat} {told(figure)}" for stat, figure in pairs),
+    "bonuses": lambda pair: bonus_words(*pair),
+    "build": build_words,
+    "rule": rule_words,
+    "checks": check_words,
     "share": lambda share: told(figure_of(share, "share")),
 }

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from dracak.present.findings import standing_words
+from dracak.present.games.words import TEMPLATES as OF_GAMES
 from dracak.present.language import N_, ngettext
 from dracak.present.sentences import clause, say
 from dracak.studies.study import Statement
@@ -148,7 +149,7 @@ _ROBUSTNESS = {
     "no bounds": N_("Too large for the cruel and kind bounds; only the GM profiles are shown."),
     "unmatched": N_("In only one of the two scenarios, and so not compared: {names}."),
 }
-TEMPLATES = _METHODS | _COMPARISONS | _WEIGHTS | _TUNING | _BEST_PLAY | _ROBUSTNESS
+TEMPLATES = _METHODS | _COMPARISONS | _WEIGHTS | _TUNING | _BEST_PLAY | _ROBUSTNESS | OF_GAMES
 
 
 def _sentence(statement: Statement) -> str:

@@ -6,8 +6,11 @@ from typing import Any
 
 import pandas as pd
 from rich.console import Group, RenderableType
+from rich.text import Text
 
 from dracak.present import figures
+from dracak.present.games.listings import KINDS as GAME_KINDS
+from dracak.present.games.listings import listings_of
 from dracak.present.line_words import how_to_follow, party_header, party_rows
 from dracak.present.plan_words import plan_in_words
 from dracak.present.study_parts import figures_in, parts_of
@@ -177,9 +180,16 @@ def _lines(study: Study) -> Iterator[RenderableType]:
         yield from (aside(f"{how_to_follow()} -o FILE.toml writes them as policies."), "")
 
 
+def _listings(study: Study) -> Iterator[RenderableType]:
+    for each in listings_of(study):
+        yield from [Text(each.caption)] * bool(each.caption)
+        yield from (table(each.header, each.rows, each.text_columns), "")
+
+
 def study_text(study: Study) -> RenderableType:
     lead: list[RenderableType] = [heading(study.about.answer), ""] if study.about.answer else []
-    return Group(*lead, *_lines(study), *_tables(study), *map(aside, _captions(study)))
+    tables = _listings(study) if study.about.kind in GAME_KINDS else _tables(study)
+    return Group(*lead, *_lines(study), *tables, *map(aside, _captions(study)))
 
 
 def study_html(study: Study) -> str:
@@ -189,4 +199,7 @@ def study_html(study: Study) -> str:
         answer += f"<p>{escape(plan.fight)}</p>{lines}<p><small>{escape(how_to_follow())}</small></p>"
     notes = "<br>".join(map(escape, study.about.notes))
     frame = pd.DataFrame(study).to_html(max_rows=20, notebook=True, float_format="{:.4g}".format)
+    if study.about.kind in GAME_KINDS and set(study.about.columns) <= set(study):
+        frames = ((each.caption, pd.DataFrame(each.rows, columns=list(each.header))) for each in listings_of(study))
+        frame = "".join(f"<p>{escape(caption)}</p>{own.to_html(index=False)}" for caption, own in frames)
     return f'<div class="tex2jax_ignore mathjax_ignore">{answer}{frame}<p><small>{notes}</small></p></div>'

@@ -32,7 +32,8 @@ def understood(scenario: Scenario) -> dict[str, Any]:
     for entry, hero in zip(data["heroes"], scenario.heroes, strict=True):
         entry["stat"] = hero.attack_stat
         entry["rules"] = hero.rules and hero.rules.model_dump(mode="json", exclude_unset=True)
-    order = ("format", "title", "policy", "heroes", "foes")
+    data["values"] = data["values"] or None
+    order = ("format", "title", "values", "policy", "heroes", "foes")
     return _without_blanks({key: data[key] for key in (*order, *data)})
 
 

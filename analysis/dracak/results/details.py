@@ -12,6 +12,7 @@ from dracak.engine import estimates
 from dracak.engine.encoding.keys import distinct, key_of
 from dracak.engine.encoding.words import FATES, GONE, position_of
 from dracak.results.evidence import Evidence, Sample
+from dracak.results.further import further_metrics
 from dracak.results.uses import falls_by_abilities, uses_by_owner
 from dracak.rules.events import Event
 from dracak.scenario.words import POSITIONS
@@ -177,4 +178,5 @@ BUILDERS: dict[str, Callable[[Any], pd.DataFrame]] = {
     "positions": positions,
     "transitions": transitions,
     "sequences": sequences,
+    "further": further_metrics,
 }

@@ -1,11 +1,15 @@
 """Exchanges to draw figures from: those of sampled fights, or all that can happen, weighted by how often."""
 
+from collections.abc import Callable
+from math import inf
 from typing import Protocol
 
 import numpy as np
 
 from dracak.arrays import Array, Floats, Ints
 from dracak.engine import estimates
+from dracak.engine.encoding.batch import Batch
+from dracak.engine.encoding.cast import EncodedCast
 from dracak.engine.encoding.keys import distinct, key_of
 from dracak.engine.encoding.words import ANY_FATE, POSITION_BITS
 from dracak.engine.exact.chain import Course
@@ -17,7 +21,8 @@ from dracak.engine.sampling.strides import Paths, Stride
 from dracak.engine.tables.exchanges import Tables, too_large
 from dracak.results.uses import further_harm
 from dracak.rules.events import TALLIES
-from dracak.rules.state import Ending
+from dracak.rules.fights import EVERY, Who
+from dracak.rules.state import Ending, is_win
 
 COUNTERS = (*TALLIES, "rounds")
 _PRUNED_BELOW = 1e-17
@@ -45,12 +50,22 @@ class Evidence(Protocol):
     def distribution(self, counters: tuple[str, ...]) -> tuple[Ints, Floats]:
         """Each combination that the counters of one fight can have (a row for each counter), and its chance."""
 
+    def comeback(self) -> Floats | None:
+        """The chance to win, given that some hero enters an exchange badly hurt; None if none ever does."""
+
+
+def _is_badly_hurt(cast: EncodedCast, hero: Array, word: Array) -> Array:
+    """With a heavy wound, or having no wound boxes, with half their endurance gone."""
+    harm = Batch(cast, word[None]).harm(Who(0, EVERY))
+    half = np.array([(each.endurance or inf) / 2 for each in cast.heroes])
+    return (harm.heavy > 0) | (harm.points >= half[hero])
+
 
 class Sample:
     """Exchanges of one fight are not independent, so every interval treats the fight as the unit."""
 
-    def __init__(self, tables: Tables, steps: Steps, fights: int) -> None:
-        self.tables, self.steps, self.fights = tables, steps, fights
+    def __init__(self, tables: Tables, steps: Steps, fights: int, endings: Callable[[], Array]) -> None:
+        self.tables, self.steps, self.fights, self._endings = tables, steps, fights, endings
         self._lengths = np.bincount(steps.fight)
         last_stands = outliers.highest_in_last_stands(tables.cast, int(self._lengths.max()))
         self._longest_possible = max(self._lengths.max(), last_stands[outliers.EXCHANGES])
@@ -115,6 +130,11 @@ class Sample:
         leaders, which = distinct(key_of(*totals))
         return totals[:, leaders], estimates.chance_bounds(np.bincount(which), self.fights)
 
+    def comeback(self) -> Floats | None:
+        steps = self.steps
+        fights = np.unique(steps.fight[_is_badly_hurt(self.tables.cast, steps.hero, steps.hero_before)])
+        return estimates.chance_bounds(is_win(self._endings()[fights]).sum(), len(fights)) if len(fights) else None
+
 
 class Census:
     def __init__(self, odds: Odds, course: Course) -> None:
@@ -170,6 +190,23 @@ class Census:
             ended.append((0 * cut_off[0], *cut_off[1:]))
         _, tallies, chance = _merged_parts(ended)
         return packing.unpack(tallies), np.array([chance / chance.sum()] * 3)
+
+    def comeback(self) -> Floats | None:
+        odds, graph = self._odds, self._odds.graph
+        hero = graph.turns.hero
+        is_hurt = _is_badly_hurt(graph.cast, hero, graph.words[hero, odds.state])
+        any_turn = odds.chain()[0].T
+        while_well = any_turn.copy()
+        while_well.data *= np.repeat(~is_hurt, np.diff(odds.first_successor))
+        once_hurt = any_turn.copy()
+        once_hurt.data -= while_well.data
+        is_going, well, hurt = graph.ending == Ending.UNFINISHED, np.eye(1, len(graph))[0], np.zeros(len(graph))
+        won = ended = 0.0
+        for _ in self._course.lengths:
+            well, hurt = while_well @ well, any_turn @ hurt + once_hurt @ well
+            won, ended = won + hurt @ is_win(graph.ending), ended + hurt @ ~is_going
+        every = ended + hurt @ is_going
+        return np.full(3, won / every) if every else None
 
 
 Mass = tuple[Ints, Ints, Floats]

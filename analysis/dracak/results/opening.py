@@ -99,7 +99,7 @@ class _Saved(_Strict):
             and self.tables.keys() <= set(TABLES)
             and all(len({len(column) for column in table.values()}) == 1 for table in tables.values())
             and all(
-                _holds_figures(table, name not in ("complications", "abilities"))
+                _holds_figures(table, name not in ("complications", "abilities", "further"))
                 for name, table in tables.items()
                 if name != "plan"
             )

@@ -7,13 +7,16 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from dracak.engine import estimates
 from dracak.engine.encoding.cast import EncodedCast
 from dracak.engine.encoding.words import OUT
+from dracak.engine.estimates import Estimate
 from dracak.engine.exact.best_play import heroes_aim
 from dracak.engine.exact.graph import FULL_BUDGET
 from dracak.engine.exact.reuse import explored
 from dracak.engine.learning.lines import Line
 from dracak.engine.learning.skilled import in_any_order, in_the_fight
+from dracak.engine.runs import Run
 from dracak.engine.tables.exchanges import Tables
 from dracak.engine.tables.learned import as_played
 from dracak.results.answers import solve
@@ -21,7 +24,7 @@ from dracak.results.plans import played_plan_table
 from dracak.results.result import Result
 from dracak.results.sources import Solved
 from dracak.rules.events import MOVES, Event, Story
-from dracak.rules.state import HEROS_TURN, Ending
+from dracak.rules.state import HEROS_TURN, Ending, is_win
 from dracak.rules.tactics import aim_of, plays_skilled
 from dracak.scenario.model import Scenario
 
@@ -51,6 +54,23 @@ def aim_attained(result: Result) -> float:
     solved = _solved(result)
     aim = heroes_aim(solved.odds)
     return float(solved.course.final @ aim.reward - solved.course.visits @ solved.odds.chain()[1] @ aim.costs)
+
+
+def chances_alone(fight: Scenario, fights: int, seed: int) -> dict[str, Estimate]:
+    """How a fight ends, and nothing else: for studies of thousands of fights, where all the rest would be the bulk."""
+    played = Run(fight, seed).quickly(fights)
+    won, is_decided = is_win(played.ending), played.ending != Ending.UNFINISHED
+    counts = {
+        "win": won,
+        "hero_out": played.hero_is_out,
+        "flawless": won & ~played.hero_is_out,
+        "unfinished": ~is_decided,
+        "defeat": ~won & (played.ending != Ending.ESCAPED),
+    }
+    bounds = estimates.chance_bounds(np.count_nonzero(list(counts.values()), axis=1), fights).T.tolist()
+    success = np.add(won / 2, (is_decided & ~played.hero_is_out) / 2)
+    value, low, high = estimates.mean(success.sum(), success @ success, fights, highest=1)
+    return dict(zip(counts, map(Estimate._make, bounds), strict=True)) | {"success": Estimate(value, low, min(1, high))}
 
 
 def situations_met(fight: Scenario) -> pd.DataFrame:

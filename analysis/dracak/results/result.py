@@ -13,7 +13,7 @@ import numpy as np
 from dracak import limits
 from dracak.display import present
 from dracak.engine.estimates import Estimate
-from dracak.engine.metrics import CampaignResult, Metrics
+from dracak.engine.metrics import FURTHER, CampaignResult, Metrics
 from dracak.engine.runs import Run
 from dracak.engine.sampling.blocks import SAMPLER_VERSION
 from dracak.engine.tables.learned import SkilledPlay
@@ -99,7 +99,12 @@ class Result:
         return self._named()
 
     def __getitem__(self, metric: str) -> Estimate:
-        return self.figures[chosen("metric", metric, self.figures)]
+        name = chosen("metric", metric, [*self.figures, *FURTHER * ("further" in self.source.names)])
+        return self.figures[name] if name in self.figures else self._further[name]
+
+    @cached_property
+    def _further(self) -> dict[str, Estimate]:
+        return {name: Estimate(*figure) for name, *figure in self.further.itertuples(index=False)}
 
     @property
     def sample_size(self) -> int | None:
@@ -150,6 +155,7 @@ class Result:
     transitions = _table("transitions", "From each pair of positions, the chance of each pair after an exchange.")
     sequences = _table("sequences", "Each hero's most common sequences of hero/foe positions. Simulation only.")
     survival = _table("survival", "The chance that no hero has been out after so many fights.")
+    further = _table("further", "Rounds, deaths, the share of hits that do nothing, and wins once badly hurt.")
     plan = _table("plan", "What is picked in each situation that the fight reaches. Exact results only.")
 
     @cached_property
@@ -212,8 +218,8 @@ class Result:
             }
             if self.skilled_in_the_campaign:
                 found["campaign"]["skilled"] = self.skilled_in_the_campaign._asdict()
-        scenario = self.scenario.model_dump(mode="json", exclude_unset=True)
-        scenario["policy"] = self.scenario.policy.model_dump(mode="json", exclude_unset=True)
+        scenario = self.scenario.written("json")
+        scenario.setdefault("policy", self.scenario.policy.model_dump(mode="json", exclude_unset=True))
         return found | {"examples": dict(self.examples), "scenario": scenario}
 
     def save(self, path: PathLike) -> Path:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 TABLES = (
     "hits", "dealt_vs_taken", "complications", "complication_counts", "lengths", "rounds",
-    "gm_moves", "outs", "positions", "transitions", "sequences", "plan", "abilities",
+    "gm_moves", "outs", "positions", "transitions", "sequences", "plan", "abilities", "further",
 )  # fmt: skip
 _SAMPLE_EXCHANGES = 1_000_000
 _SAMPLE_WITH_ABILITIES = 150_000
@@ -56,7 +56,8 @@ class Sampled:
 
     @cached_property
     def _sample(self) -> Sample:
-        return Sample(*self._run.steps(range(self.sample_size)), self.sample_size)
+        fights = range(self.sample_size)
+        return Sample(*self._run.steps(fights), len(fights), lambda: self._run.finished(fights).ending)
 
     def table(self, name: str) -> "DataFrame":
         from dracak.results.details import BUILDERS

@@ -26,6 +26,7 @@ Reason = Literal[
     "no_heavy_wounds",  # It needs a hero with a box for a heavy wound.
     "no_mag_pool",  # It needs a hero with a MAG pool.
     "never_triggers",  # An ability asks for more harm, trauma or MAG than its owner can have, or for a foe that acts.
+    "unnamed",  # A value that no formula goes by.
     "overridden",  # Other settings leave it nothing to decide.
 ]
 
@@ -41,6 +42,7 @@ def inert_settings(scenario: Scenario) -> list[Inert]:
     found = [*_party(scenario), *_scene("", scenario), *_campaign(scenario)]
     found += _policy("policy", scenario.policy, [hero for hero in scenario.heroes if not hero.policy], scenario)
     found += _rules("rules", scenario.rules, scenario.heroes, scenario)
+    found += [Inert(f"values.{name}", "unnamed") for name in scenario.values if name not in scenario.recipe.names]
     for number, hero in enumerate(scenario.heroes):
         place = f"heroes.{number}"
         found += _combatant(place, hero)

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import ConfigDict, Field, ValidationError, model_validator
 
 from dracak import limits
-from dracak.scenario.fields import Name, Named, Table, explain, one_of, respell, whole
+from dracak.scenario.fields import Level, Name, Named, Table, explain, one_of, respell, whole
 from dracak.scenario.house_rules import Rules
 from dracak.scenario.presets import FOLDER
 from dracak.scenario.toml_file import read_toml
@@ -23,7 +23,7 @@ class _Filled(Table):
     triggers: tuple[Trigger, ...]
 
 
-def _parameter(value: Any) -> str | None:
+def parameter_in(value: Any) -> str | None:
     return fold(value.strip()[1:]) if isinstance(value, str) and value.strip().startswith("$") else None
 
 
@@ -31,7 +31,7 @@ def _places(value: Any, place: tuple[str | int, ...] = ()) -> Iterator[tuple[tup
     """Where each parameter is spoken of."""
     if len(place) > limits.NESTING:
         raise ValueError(f"is nested deeper than the limit of {limits.NESTING}")
-    if (name := _parameter(value)) is not None:
+    if (name := parameter_in(value)) is not None:
         yield place, name
     elif isinstance(value, Mapping):
         for key, inner in value.items():
@@ -46,7 +46,7 @@ def _filled(value: Any, parameters: Mapping[str, Any]) -> Any:
         return {key: _filled(inner, parameters) for key, inner in value.items()}
     if isinstance(value, list | tuple):
         return [_filled(inner, parameters) for inner in value]
-    return value if (name := _parameter(value)) is None else parameters[name]
+    return value if (name := parameter_in(value)) is None else parameters[name]
 
 
 class Ability(Table):
@@ -61,6 +61,8 @@ class Ability(Table):
     per: Annotated[Literal["fight", "campaign"], one_of("span", "fight", "campaign")] = Field(
         "fight", description="How long the uses must last."
     )
+    from_level: Level | None = Field(None, description="Its owner has it from this level on.")
+    to_level: Level | None = Field(None, description="Its owner has it up to this level.")
     czech: Annotated[dict[str, Name], Named] = Field({}, description="Czech for its name and its statuses.")
     triggers: Annotated[tuple[dict[str, Any], ...], Field(max_length=limits.TRIGGERS)]
 
@@ -104,6 +106,9 @@ class Ability(Table):
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Ability) and self._identity == other._identity
 
+    def is_had_at(self, level: float) -> bool:
+        return (self.from_level or 0) <= level <= (limits.LEVEL if self.to_level is None else self.to_level)
+
     def intent_of(self, trigger: Trigger) -> str:
         return trigger.intent or self.word
 
@@ -137,6 +142,7 @@ class Ability(Table):
         for status in {trigger.during for trigger in triggers} - given - {None}:
             return f'during = "{status}" can never hold, since none of its triggers has give = "{status}"'
         mistakes = {
+            "it is had at no level; put from_level below to_level": not self.is_had_at(self.from_level or 0),
             "a trigger costs uses, but it has none; add uses = 1": spenders and self.uses is None,
             "nothing spends its uses; give a trigger cost = { uses = 1 }": self.uses is not None and not spenders,
             "per says how long its uses last; add uses": self.per != "fight" and self.uses is None,

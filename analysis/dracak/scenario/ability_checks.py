@@ -28,7 +28,7 @@ def choice_words(scenario: "Scenario") -> list[str]:
     """What a policy can be told to use or to leave: the actions and choices of abilities."""
     return [
         ability.intent_of(trigger)
-        for ability in every_ability(scenario)
+        for ability in (*every_ability(scenario), *(ability for _place, ability in scenario.recipe.dormant))
         for trigger in ability.parsed
         if trigger.is_optional
     ]

@@ -155,6 +155,7 @@ def _policies(scenario: "Scenario") -> Problems:
         within_moves = [f"{move}.{option}" for move in ("ztec", "zakernost", "navzdory") for option in options]
         forbidden = [word for word in scenario.best_play.forbid if word not in within_moves]
         abilities = [ability.word for hero in scenario.heroes for ability in hero.abilities]
+        abilities += [ability.word for _place, ability in scenario.recipe.dormant]
         known = (*options, *INTENTS, *moves, *abilities, *ability_checks.choice_words(scenario))
         yield from _unknown("best_play.forbid", "option, intent or move", forbidden, known)
 

@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache
@@ -30,6 +30,8 @@ from dracak.scenario import notation, patterns, words
 from dracak.scenario.dice import Dice
 
 Schema = dict[str, Any]
+Retold = Callable[[str, str], tuple[str, str]]
+"""Puts a mistake's place and message in other words."""
 
 
 class _UnknownKey(NamedTuple):
@@ -60,7 +62,7 @@ def explain(error: ErrorDetails) -> tuple[str, str]:
 
 
 @contextmanager
-def explained(source: str, whole: bool = True) -> Iterator[None]:
+def explained(source: str, whole: bool = True, retold: Retold = lambda *problem: problem) -> Iterator[None]:
     """Turns pydantic's errors into one InputError that lists them all.
 
     Unless the table is `whole`, what it lacks is no error, since the table that uses it may add that.
@@ -70,7 +72,7 @@ def explained(source: str, whole: bool = True) -> Iterator[None]:
     except ValidationError as error:
         errors = [e for e in error.errors() if whole or not (e["type"] == "missing" or isinstance(e["input"], Mapping))]
         if errors:
-            raise InputError.at(source, map(explain, errors)) from None
+            raise InputError.at(source, (retold(*explain(each)) for each in errors)) from None
 
 
 if TYPE_CHECKING:
@@ -183,6 +185,25 @@ def _number(value: Any) -> float:
     return math.nan
 
 
+def number_in(value: Any) -> float | None:
+    """Plain, quoted or a percentage, and within the limit."""
+    with suppress(ValueError):
+        share = Percentage.parse(value) if isinstance(value, str) else value
+        number = float(share) if isinstance(share, Percentage) else _number(value)
+        if abs(number) <= limits.POINTS:
+            return int(number) if number == int(number) else float(number)
+    return None
+
+
+def _value(value: Any) -> float:
+    if isinstance(value, str) and re.fullmatch(r"\s*[1-9]\d{0,2}[.,]000\s*", value):
+        raise ValueError(f"{value!r} is ambiguous; write a whole number with digits only, like 1000")
+    _number(value)  # It names a decimal comma.
+    if (number := number_in(value)) is None:
+        raise ValueError(f"must be a number within the limit of {limits.POINTS}, or a formula, not {value!r}")
+    return number
+
+
 def plain_number(text: str) -> str:
     return re.sub(r"^([+-])\s+", r"\1", words.plain_signs(text).strip())
 
@@ -216,9 +237,12 @@ def _matching(pattern: str) -> Schema:
     return {"type": "string", "pattern": pattern}
 
 
+_FORMULA = _matching(patterns.FORMULA)
+
+
 def whole_schema(low: int, high: int) -> Schema:
     quoted = _matching(patterns.whole_number(low, high))
-    return {"anyOf": [{"type": "integer", "minimum": low, "maximum": high}, quoted]}
+    return {"anyOf": [{"type": "integer", "minimum": low, "maximum": high}, quoted, _FORMULA]}
 
 
 def word_schema(choices: Iterable[str], aliases: Iterable[str] = ()) -> Schema:
@@ -245,7 +269,7 @@ def up_to(high: int, what: str, percentages: bool = False) -> Reader:
 
     def schema(plain: Schema) -> Schema:
         quoted = [patterns.number(high), *([patterns.number(100 * high, "%")] if percentages else [])]
-        return {"anyOf": [plain | {"minimum": 0, "maximum": high}, *map(_matching, quoted)]}
+        return {"anyOf": [plain | {"minimum": 0, "maximum": high}, *map(_matching, quoted), _FORMULA]}
 
     return Reader(read, schema)
 
@@ -308,10 +332,12 @@ Weight = Annotated[float, up_to(limits.POINTS, "a weight")]
 Points = Annotated[int, whole(0, limits.POINTS)]
 Modifier = Annotated[int, whole(-limits.STAT, limits.STAT)]
 Counter = Annotated[int, whole(1, limits.COUNTER)]
+Level = Annotated[int, whole(0, limits.LEVEL)]
+Values = Annotated[dict[str, Annotated[int | float, Reader(_value, lambda _: {"type": ["number", "string"]})]], Named]
 Stat = Annotated[words.Stat, one_of("stat", *words.STATS)]
 Position = Annotated[words.Position, one_of("position", *words.POSITIONS)]
 Intents = Annotated[tuple[Annotated[words.Intent, one_of("intent", *words.INTENTS)], ...], Listed]
-Roll = Annotated[Dice, PlainValidator(_dice), PlainSerializer(str), WithJsonSchema(_DICE)]
+Roll = Annotated[Dice, PlainValidator(_dice), PlainSerializer(str), WithJsonSchema({"anyOf": [_DICE, _FORMULA]})]
 Weapon = Annotated[
     Dice,
     PlainValidator(_weapon),

@@ -51,8 +51,11 @@ def named_scenes(scenario: Scenario) -> dict[str, Scene]:
 def _alone(scenario: Scenario, name: str, scene: Scene) -> Scenario:
     if not scenario.campaign:
         return scenario if scenario.is_derived else scenario.derived()
-    written = {key: value for key, value in scenario.written().items() if key not in (*Scene.model_fields, "campaign")}
-    own = {key: value for key, value in scene.written().items() if key in Scene.model_fields}
+    data = scenario.written()
+    scenes = zip(scenario.scenes, [data, *data["campaign"].get("encounters", ())], strict=True)
+    written = {key: value for key, value in data.items() if key not in (*Scene.model_fields, "campaign")}
+    met = next(own for each, own in scenes if each is scene)
+    own = {key: value for key, value in met.items() if key in Scene.model_fields}
     title = {"title": name[: limits.TEXT_LENGTH]} if scenario.campaign.encounters else {}
     return Scenario.from_data(written | own | title, scenario.source, is_derived=True)
 

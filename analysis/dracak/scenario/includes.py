@@ -1,24 +1,39 @@
 """`use = "goblin"` and `use = "my-rules.toml"`: tables that start from a preset or another file."""
 
-from collections.abc import Mapping
+import os
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from dracak import limits
-from dracak.errors import InputError
+from dracak.errors import InputError, PassedOver
 from dracak.scenario import titles
 from dracak.scenario.abilities import Ability
 from dracak.scenario.combatants import Foe, Hero
 from dracak.scenario.fields import Table, explained, respell
+from dracak.scenario.formulas.recipes import with_stand_ins
+from dracak.scenario.formulas.slots import key_for
 from dracak.scenario.gm import GM
 from dracak.scenario.house_rules import Rules, overlay
-from dracak.scenario.paths import OTHER_TRACK, SIDES
+from dracak.scenario.paths import OTHER_TRACK, SIDES, dotted, editable
 from dracak.scenario.presets import KINDS, preset_names, preset_path, preset_spellings
+from dracak.scenario.sheets.books import entries_in, game_in, is_a_sheet, one_entry, values_in
+from dracak.scenario.sheets.rosters import Entry
 from dracak.scenario.toml_file import read_toml
 from dracak.scenario.words import fold, unknown
 
 PARTS = {
-    "scenarios": {"heroes": "heroes", "foes": "foes", "gm": "gm", "rules": "rules", "campaign": "campaign"},
+    "scenarios": {
+        "heroes": "heroes",
+        "foes": "foes",
+        "gm": "gm",
+        "rules": "rules",
+        "campaign": "campaign",
+        "values": "values",
+    },
+    "games": {"classes": "heroes", "bestiary": "foes", "gm": "gm", "rules": "rules", "values": "values"},
     "heroes": {"rules": "rules", "abilities": "abilities"},
     "foes": {"abilities": "abilities"},
     "campaign": {"encounters": "encounters"},
@@ -34,17 +49,56 @@ def resolve_includes(data: Mapping[str, Any], folder: Path, source: str) -> dict
     return _Resolver().table(data, "scenarios", (), _Origin(folder, source, ()))
 
 
+def resolve_game(data: Mapping[str, Any], folder: Path, source: str) -> tuple[dict[str, Any], list[str]]:
+    """Likewise, with what was passed over in its sheets."""
+    resolver = _Resolver()
+    return resolver.table(data, "games", (), _Origin(folder, source, ())), resolver.passed_over
+
+
+def describes_a_game(data: Mapping[str, Any], folder: Path, depth: int = 0) -> bool:
+    """Whether it has classes or a bestiary, itself or through its first `use`."""
+    if key_for(dict(data), "classes") or key_for(dict(data), "bestiary"):
+        return True
+    name = data.get(key_for(dict(data), "use"))
+    name = next(iter(name), None) if isinstance(name, list) else name
+    if not isinstance(name, str) or depth > limits.INCLUDE_DEPTH:
+        return False
+    if is_a_sheet(name) or not os.path.isfile(path := folder / name.strip()):
+        return is_a_sheet(name) or bool(preset_path("games", name))
+    with suppress(InputError):
+        return describes_a_game(read_toml(path), path.parent, depth + 1)
+    return False
+
+
 class _Origin:
-    def __init__(self, folder: Path, source: str, through: tuple[Path, ...]) -> None:
-        self.folder, self.source, self.through = folder, source, through
+    def __init__(self, folder: Path, source: str, through: tuple[Path, ...], is_a_cell: bool = False) -> None:
+        self.folder, self.source, self.through, self.is_a_cell = folder, source, through, is_a_cell
 
     def refuse(self, keys: tuple[object, ...], message: str) -> InputError:
-        return InputError.at(self.source, [(".".join(map(str, keys)), message)])
+        return InputError.at(self.source, [("" if self.is_a_cell else dotted(keys), message)])
+
+    @contextmanager
+    def asking(self, keys: tuple[object, ...]) -> Iterator[None]:
+        try:
+            yield
+        except ValueError as error:
+            raise self.refuse(keys, str(error)) from None
+
+
+def _rows(entry: Any, side: str, keys: tuple[object, ...], origin: _Origin) -> list[Any]:
+    """An entry that names a whole sheet stands for one of its kind for each row."""
+    table = {"use": entry} if isinstance(entry, str) else entry
+    key = key_for(table, "use")
+    if key is None or not is_a_sheet(table[key]):
+        return [entry]
+    with origin.asking(keys):
+        return [table | {key: row} for row in entries_in(table[key], origin.folder, side)]
 
 
 class _Resolver:
     def __init__(self) -> None:
         self.files_read = 0
+        self.passed_over: list[str] = []
 
     def table(self, table: Any, kind: str, keys: tuple[object, ...], origin: _Origin) -> Any:
         if isinstance(table, str) and kind not in TABLES_ONLY:
@@ -55,7 +109,7 @@ class _Resolver:
         uses: Any = []
         for key, value in table.items():
             if fold(str(key)) == "use":
-                uses = value if isinstance(value, list | tuple) else [value]
+                uses = value if isinstance(value, list | tuple) and not isinstance(value, Entry) else [value]
             elif part := PARTS.get(kind, {}).get(fold(str(key))):
                 own[key] = self.part(value, part, (*keys, key), origin)
             else:
@@ -64,12 +118,10 @@ class _Resolver:
             return own
         merged: dict[str, Any] = {}
         for layer in [*(self.included(name, kind, (*keys, "use"), origin) for name in uses), own]:
-            try:
+            with origin.asking(keys):
                 titles.pin(merged)
                 merged = _laid_over(merged, _folded(layer), kind)
                 titles.release(merged)
-            except ValueError as error:
-                raise origin.refuse(keys, str(error)) from None
         return merged
 
     def part(self, value: Any, kind: str, keys: tuple[object, ...], origin: _Origin) -> Any:
@@ -78,9 +130,39 @@ class _Resolver:
         entries = [value] if isinstance(value, Mapping | str) else value
         if not isinstance(entries, list | tuple):
             return value
+        if kind in SIDES:
+            entries = [
+                each for number, entry in enumerate(entries) for each in _rows(entry, kind, (*keys, number), origin)
+            ]
         return [self.table(entry, kind, (*keys, number), origin) for number, entry in enumerate(entries)]
 
-    def included(self, name: object, kind: str, keys: tuple[object, ...], origin: _Origin) -> Any:
+    def from_a_sheet(self, name: str | Entry, kind: str, keys: tuple[object, ...], origin: _Origin) -> Any:
+        with origin.asking(keys):
+            if kind == "values" and isinstance(name, str):
+                return values_in(name, origin.folder)
+            if kind == "games" and isinstance(name, str):
+                return self.table(game_in(name, origin.folder), kind, keys, origin)
+            if kind not in SIDES:
+                raise ValueError("a sheet holds heroes, foes or values; name a preset or a .toml file")
+            entry = name if isinstance(name, Entry) else one_entry(name, origin.folder, kind)
+
+        def resolve(abilities: list[Any], cell: str) -> Any:
+            # A bestiary may name more presets than a scenario may files.
+            return _Resolver().part(
+                abilities, "abilities", (), _Origin(Path(entry.roster.grid.file).parent, cell, (), is_a_cell=True)
+            )
+
+        table = entry.roster.table(entry, resolve)
+        for notice in (notice for notice in entry.roster.notices if notice not in self.passed_over):
+            self.passed_over.append(notice)
+            warnings.warn(notice, PassedOver, stacklevel=1)
+        return table
+
+    def included(self, name: Any, kind: str, keys: tuple[object, ...], origin: _Origin) -> Any:
+        if isinstance(name, Mapping) and kind in SIDES:
+            return name
+        if isinstance(name, Entry) or is_a_sheet(name):
+            return self.from_a_sheet(name, kind, keys, origin)
         if isinstance(name, str) and name.strip().lower().endswith(".toml") and name.isprintable():
             path = origin.folder / name.strip().replace("\\", "/")
         elif preset := preset_path(kind, str(name)):
@@ -106,8 +188,10 @@ class _Resolver:
             if "heroes" in table:
                 raise origin.refuse(keys, f"{name} is a whole scenario; name a file that holds just this table")
             # Now, while it is known which file a mistake is in.
+            if problems := with_stand_ins(plain := editable(table), _TABLES[kind]):
+                raise InputError.at(str(path), problems)
             with explained(str(path), whole=False):
-                _TABLES[kind].model_validate(table)
+                _TABLES[kind].model_validate(plain)
         return table
 
 
@@ -120,7 +204,7 @@ def _unknown_preset(name: object, kind: str) -> str:
 
 def _unwrapped(data: dict[str, Any], kind: str) -> Any:
     """A shared file may keep the heading that it had in a scenario: [gm], [rules] or one [[heroes]]."""
-    if kind == "scenarios" or [fold(key) for key in data] != [kind]:
+    if kind in ("scenarios", "games") or [fold(key) for key in data] != [kind]:
         return data
     (inner,) = data.values()
     return inner[0] if isinstance(inner, list) and len(inner) == 1 else inner if isinstance(inner, dict) else data

@@ -6,13 +6,17 @@ from pathlib import Path
 from typing import Any
 
 from dracak.errors import InputError
-from dracak.scenario.includes import resolve_includes
+from dracak.scenario.includes import describes_a_game, resolve_includes
 from dracak.scenario.model import Scenario
 from dracak.scenario.presets import preset_names, preset_path
 from dracak.scenario.toml_file import read_toml
 from dracak.scenario.words import unknown
 
 Source = Scenario | str | os.PathLike[str] | Mapping[str, Any]
+_A_GAME = (
+    "this is a game or a sheet, not one fight; ask encounters, classes, stats, audit or report about it, "
+    'or name its rows in a scenario, like foes = ["book.xlsx#Skřet"]'
+)
 
 
 def load(source: Source, changes: Mapping[str, Any] | None = None) -> Scenario:
@@ -26,6 +30,8 @@ def load(source: Source, changes: Mapping[str, Any] | None = None) -> Scenario:
         scenario = Scenario.from_data(resolve_includes(source, Path(), "scenario"))
     elif isinstance(source, str | os.PathLike):
         name = os.fspath(source)
+        if describes_a_game({"use": name}, Path()):
+            raise InputError(f"{name}: {_A_GAME}")
         path = _file(name)
         scenario = Scenario.from_data(resolve_includes(read_toml(path), path.parent, name), name)
     else:

@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import Field, ValidationInfo, model_validator
+from pydantic import Field, ModelWrapValidatorHandler, ValidationInfo, model_validator
 
 from dracak import limits
 from dracak.errors import InputError
@@ -14,7 +14,9 @@ from dracak.scenario.abilities import Ability, switched_on
 from dracak.scenario.changes import Change, changes_at
 from dracak.scenario.combatants import Combatant, Hero
 from dracak.scenario.encounters import Campaign, Scene
-from dracak.scenario.fields import Chance, Listed, Name, explained, one_of, whole
+from dracak.scenario.fields import Chance, Listed, Name, Values, explained, one_of, whole
+from dracak.scenario.formulas.arithmetic import LEVEL
+from dracak.scenario.formulas.recipes import FIRST_LEVEL, Calculation, Recipe
 from dracak.scenario.gm import GM, IDLE_KINDS
 from dracak.scenario.house_rules import Rules, in_force
 from dracak.scenario.includes import resolve_includes
@@ -28,6 +30,7 @@ class Scenario(Scene):
     """One fight, or a campaign of them. It never changes: `vary` makes a changed copy."""
 
     format: Annotated[int, whole(1, FORMAT_VERSION)] = Field(1, description="The version of the file format.")
+    values: Values = Field({}, description="Named numbers for formulas, such as level = 3.")
     heroes: Annotated[tuple[Hero, ...], Field(max_length=limits.HEROES)] = ()
     policy: Policy = Field(default_factory=lambda: Policy(base="skilled"))
     skill: Chance = Field(1, description="The chance that a choice of `skilled` is the skilled one, and not random.")
@@ -54,6 +57,23 @@ class Scenario(Scene):
         """
         return False
 
+    @cached_property
+    def recipe(self) -> Recipe:
+        """Validation fills it in."""
+        return Recipe()
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _worked_out(cls, data: Any, validate: ModelWrapValidatorHandler[Self], info: ValidationInfo) -> Self:
+        if not isinstance(data, Mapping):
+            return validate(data)
+        data, source = paths.editable(data), (info.context or {}).get("source", cls.__name__)
+        calculation = Calculation(data, cls, source)
+        with explained(source, retold=calculation.retold):
+            scenario = validate(data)
+        scenario.__dict__["recipe"] = calculation.recipe
+        return scenario
+
     @model_validator(mode="after")
     def _fits_together(self, info: ValidationInfo) -> Self:
         self.__dict__.update(info.context or {})
@@ -69,6 +89,17 @@ class Scenario(Scene):
             raise InputError(f"{source}: this describes one hero or foe, not a whole fight; {cure}")
         with explained(source):
             return cls.model_validate(data, context={"source": source, "is_derived": is_derived})
+
+    def written(self, mode: str = "python") -> dict[str, Any]:
+        """Only what was given, as plain data, with its formulas."""
+        return self.recipe.put_back(self.model_dump(mode=mode, exclude_unset=True))
+
+    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
+        """A copy that is changed without `vary` keeps its numbers, and not their formulas."""
+        copy = super().model_copy(update=update, deep=deep)
+        if update:
+            copy.__dict__["recipe"] = Recipe()
+        return copy
 
     def derived(self) -> Self:
         """The same scenario, for a study to make variants of."""
@@ -112,7 +143,8 @@ class Scenario(Scene):
 
     def value_at(self, path: str) -> Any:
         """The value in force at a path of `vary`, or None; the first, if the path names several."""
-        data = self.in_full()
+        data = self.recipe.with_dormant(self.in_full())
+        data["values"].setdefault(LEVEL, FIRST_LEVEL)
         return paths.value_at(data, paths.locate(data, path, self.source)[0])
 
     def in_full(self) -> dict[str, Any]:

@@ -24,11 +24,15 @@ _NOT_MODELLED = {
 }
 
 
+def is_dice(text: str) -> bool:
+    return bool(re.fullmatch(PATTERN, plain_signs(text)) and re.search(SOME_DICE, text))
+
+
 def parse_dice(text: str) -> Dice:
     """Raises ValueError with the cure."""
     plain = " ".join(plain_signs(text).lower().split())
     try:
-        if not re.fullmatch(PATTERN, plain) or not re.search(SOME_DICE, plain):
+        if not is_dice(plain):
             raise ValueError(_why_not(plain))
         return _beside_their_average(plain) if "(" in plain else _sum(plain)
     except ValueError as error:

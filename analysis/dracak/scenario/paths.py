@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -18,7 +18,12 @@ OTHER_TRACK: dict[Any, str] = {"endurance": "wounds", "wounds": "endurance"}
 _LISTS = (*SIDES, "script", "encounters", "when")
 _BARE_VALUE = re.compile(r""""(?:[^"\\]|\\.)*"|'[^']*'|(?<=[=\[,])(?P<bare>[^=\[\]{},"']+)(?=[,\]}])""")
 _STAT_SPELLINGS = {fold(stat): stat for stat in STATS}
-_TOP_LEVEL = (*SIDES, "title", "policy", "script", "objective", "gm", "rules", "campaign", "best_play")
+_TOP_LEVEL = (*SIDES, "title", "policy", "script", "objective", "gm", "rules", "campaign", "best_play", "values")
+_SETTINGS = ("format", "skill", "targeting", "turn_order", "max_exchanges")
+
+
+def dotted(keys: Iterable[object]) -> str:
+    return ".".join(map(str, keys))
 
 
 def parse_value(text: str) -> Any:
@@ -46,6 +51,14 @@ def parse_assignment(text: str) -> tuple[str, str]:
     return found[1], found[2]
 
 
+def locate_within(data: Mapping[str, Any], path: str, source: str) -> list[Keys]:
+    """As `locate`, in data that is no scenario."""
+    try:
+        return _descend(data, path.split(".")[: limits.NESTING], ())
+    except ValueError as error:
+        raise InputError.at(source, [(path, str(error))]) from None
+
+
 def locate(data: Mapping[str, Any], path: str, source: str) -> list[Keys]:
     """The places that a path names. An entry of a list goes by number, by name, or by * for all."""
     parts = [part.strip() for part in re.sub(r"\[(\d+|\*)\]", r".\1", str(path)).split(".")]
@@ -54,7 +67,7 @@ def locate(data: Mapping[str, Any], path: str, source: str) -> list[Keys]:
             raise ValueError("is not a path; write one like heroes.0.stats.SIL")
         if fold(parts[-1]) == "use":
             raise ValueError("use only starts a table; to swap in a preset or file, set the table: foes.0=goblin")
-        return _descend(data, _with_side(data, parts), ())
+        return _descend(data, _with_side(data, _as_a_value(data, parts)), ())
     except ValueError as error:
         raise InputError.at(source, [(path, str(error))]) from None
 
@@ -78,6 +91,16 @@ def _named(entries: Any, parts: list[str]) -> tuple[list[int], int]:
         if found := [number for number, name in enumerate(names) if name.replace("._", ".") == wanted]:
             return found, span
     return [], 1
+
+
+def _as_a_value(data: Mapping[str, Any], parts: list[str]) -> list[str]:
+    """`level` is short for values.level. A value must be there already, since a misspelt one would do nothing."""
+    values = data.get("values")
+    known = ["level", *(map(fold, map(str, values)) if isinstance(values, Mapping) else ())]
+    if len(parts) == 2 and fold(parts[0]) == "values" and fold(parts[1]) not in known:
+        raise ValueError(f"{unknown('value', parts[1], known)}; or add it to [values]")
+    is_short = len(parts) == 1 and fold(parts[0]) in known and fold(parts[0]) not in (*_TOP_LEVEL, *_SETTINGS)
+    return ["values", *parts] if is_short else parts
 
 
 def _with_side(data: Mapping[str, Any], parts: list[str]) -> list[str]:
@@ -134,13 +157,15 @@ def _entries(entries: Any, parts: list[str], keys: Keys) -> tuple[list[int], int
     return numbers, span
 
 
-def _plain(value: Any) -> Any:
+def editable(value: Any, depth: int = 0) -> Any:
     """A fresh copy as dicts and lists, so that later changes never reach the caller's own."""
+    if isinstance(value, str | int | float | None) or depth > limits.NESTING:
+        return value
     if isinstance(value, Table):
-        return _plain(value.written())
+        value = value.written()
     if isinstance(value, Mapping):
-        return {key: _plain(item) for key, item in value.items()}
-    return [_plain(item) for item in value] if isinstance(value, list | tuple) else value
+        return {key: editable(item, depth + 1) for key, item in value.items()}
+    return [editable(item, depth + 1) for item in value] if isinstance(value, list | tuple) else value
 
 
 def assign(data: dict[str, Any], keys: Keys, value: Any, source: str) -> None:
@@ -157,18 +182,17 @@ def assign(data: dict[str, Any], keys: Keys, value: Any, source: str) -> None:
         if key == "policy" and not isinstance(child, dict):
             child = {"base": child} if child else dict(_shared_policy(data))
         elif child is not None and not isinstance(child, dict | list | tuple):
-            place = ".".join(map(str, keys))
-            raise InputError.at(source, [(place, f"{key} is a single value and has no {keys[depth + 1]!r}")])
+            raise InputError.at(source, [(dotted(keys), f"{key} is a single value and has no {keys[depth + 1]!r}")])
         node[key] = node = list(child) if isinstance(child, tuple) else child or {}
     if value is not None:
-        node[keys[-1]] = _plain(value)
+        node[keys[-1]] = editable(value)
     elif isinstance(keys[-1], int) or keys[-1] in node:
         del node[keys[-1]]
 
 
 def _shared_policy(data: Mapping[str, Any]) -> Any:
     policy = data.get("policy", "skilled")
-    return _plain(policy) if isinstance(policy, Mapping) else {"base": policy}
+    return editable(policy) if isinstance(policy, Mapping) else {"base": policy}
 
 
 def value_at(data: Mapping[str, Any], keys: Keys) -> Any:

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from dracak.scenario.words import MINUS, fold, spellings
 
 _ACCENTED = "áäčďéěíĺľňóôöŕřšťúůüýž"
+FORMULA = rf"(?:^|[\s(,;*/+×]|{MINUS})[A-Za-z_{_ACCENTED}{_ACCENTED.upper()}](?![\d%]|\s*\[)"
+"""Any text in which a name starts. Only the whole scenario tells whether it is a known one."""
 
 
 def _letter(plain: str) -> str:

@@ -25,7 +25,10 @@ _TABLE_OF_KIND = {
     "campaign": "Campaign",
     "encounters": "Encounter",
 }
-_FILE = {"type": "string", "pattern": r"\.[tT][oO][mM][lL]\s*$"}
+_FILE = {
+    "type": "string",
+    "pattern": r"\.(?:[tT][oO][mM][lL]\s*$|(?:[cC][sS][vV]|[xX][lL][sS][xX]|[oO][dD][sS])\s*(?:#|$))",
+}
 _PYDANTIC_TRUTHS = ("true", "false", "yes", "no", "on", "off", "t", "f", "y", "n", "1", "0")
 
 
@@ -47,6 +50,7 @@ def json_schema() -> Schema:
     _allow_alone(tables["Policy"]["properties"]["when"], {"type": "object"})
     for name in ("Policy", "When"):
         _allow_shorthand(tables[name], "string", {"$ref": f"#/$defs/{name}/properties/base"})
+    _allow_shorthand(root["properties"]["values"], "string", _FILE)
     _allow_shorthand(tables["Effect"], "boolean", {"const": False})
     del tables["Scenario"]
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **root, "$defs": tables}
@@ -56,7 +60,7 @@ def _allow_use(table: Schema, kind: str) -> None:
     presets = word_schema(preset_names(kind), preset_spellings(kind))["anyOf"] if preset_names(kind) else []
     source = {"anyOf": [*presets, _FILE]}
     table["properties"]["use"] = {
-        "description": "A preset or a .toml file to start from.",
+        "description": "A preset, a .toml file or a row of a sheet to start from.",
         "anyOf": [source, {"type": "array", "items": source}],
     }
     if kind not in ("scenarios", *TABLES_ONLY):

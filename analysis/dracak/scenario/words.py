@@ -23,6 +23,7 @@ INTENTS: tuple[Intent, ...] = get_args(Intent)
 
 _SYNONYMS = {
     "armor": "armour",
+    "uroven": "level",
     "vyhodne": "advantage",
     "rovne": "even",
     "nevyhodne": "disadvantage",

@@ -19,9 +19,9 @@ class Worth(NamedTuple):
 def worth_of_abilities(runner: Runner, fight: Scenario, metric: str) -> list[Worth]:
     """Under the fight's own policy, in file order."""
     held = {
-        f"{place}.abilities.{number}": (owner, ability)
+        f"{place}.abilities.{ability.name}": (owner, ability)
         for place, owner in combatants_by_place(fight).items()
-        for number, ability in enumerate(owner.abilities)
+        for ability in owner.abilities
     }
     trials = runner.run({"": fight} | {path: fight.derived().vary({path: None}) for path in held})
     return [Worth(*held[path], runner.gap(trials[""], trials[path], metric)) for path in held]

@@ -2,12 +2,18 @@
 
 from typing import Any, Unpack
 
+from dracak.errors import InputError
+from dracak.scenario.games.game import Game
+from dracak.scenario.games.loading import is_game, load_game
 from dracak.scenario.loading import Source, load
+from dracak.scenario.model import Scenario
 from dracak.studies.choices import best_play_is_quick
 from dracak.studies.findings.examining import Examiner
 from dracak.studies.findings.faults import faults
 from dracak.studies.findings.options import about_options
 from dracak.studies.findings.records import Finding
+from dracak.studies.games.arena import Arena
+from dracak.studies.games.audit import audit_of
 from dracak.studies.grids import as_arguments
 from dracak.studies.horizons import QUICK_BUDGET
 from dracak.studies.runner import Options, running
@@ -18,12 +24,17 @@ _LEVELS = ("fault", "near miss", "figure")
 _COLUMNS = ("level", "check", "subject", "value", "low", "high", "kind", "finding", "shown_by", "advice", "encounter")
 
 
-def audit(scenario: Source, *, encounter: Encounter = None, **options: Unpack[Options]) -> Study:
+def audit(scenario: Source | Game, *, encounter: Encounter = None, **options: Unpack[Options]) -> Study:
     """A row for each fault found in each fight, with its size and the --set arguments that show it and mend it.
 
     `finding` is the whole record, which prints as words. Its `level` is "fault", or "near miss" for one that
-    falls a little short, or "figure" for what is good to know.
+    falls a little short, or "figure" for what is good to know. A game has checks of its own, over all of it.
     """
+    if isinstance(scenario, Game) or (not isinstance(scenario, Scenario) and is_game(scenario)):
+        if encounter is not None:
+            raise InputError("encounter: a game has none; leave it out")
+        with running(**options) as runner:
+            return audit_of(Arena(load_game(scenario), runner))
     written = load(scenario)
     findings: dict[str, list[Finding]] = {}
     remarks: dict[str, list[Statement]] = {}

@@ -91,7 +91,7 @@ def balance(
         tried = [{}, *(point for point in points if name in free and any(point.values()))]
         builds[name] = [build for point in tried if (build := _build(fights, point))]
 
-    with running(**options) as runner:
+    with running(metric, **options) as runner:
         first_trial = len(runner.handed_out)
         scored = _scored(runner, builds, metric)
         picked = _closest(scored, within)

@@ -77,7 +77,7 @@ def compare(
         raise InputError("compare: there is only one variant; give at least two")
 
     keeps_limits = asks_about_limits([metric], paths)
-    with running(**options) as runner:
+    with running(metric, **options) as runner:
         trials = run_by_fight(runner, _fights(planned, metric, encounter), keeps_limits=keeps_limits)
         placings = {name: _placings(runner, own, metric) for name, own in trials.items()}
         for name, own in trials.items():

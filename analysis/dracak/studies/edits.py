@@ -83,17 +83,21 @@ def as_written(weapon: Dice) -> int | str:
     return str(weapon) if weapon.count else weapon.bonus
 
 
-def raised(place: str, combatant: Combatant, what: str, amount: int) -> Changes | None:
-    """The change that adds to one of BONUSES, or to another number; None if that would pass a limit."""
+def key_raised(combatant: Combatant, what: str) -> str:
+    """The key that one of BONUSES adds to."""
     if what == "attack":
         pooled = getattr(combatant, "mag", None) is not None and getattr(combatant, "attack_stat", "") == "MAG"
         what = "mag" if pooled else getattr(combatant, "attack_stat", what)
-    if what == "weapon":
+    if what == "toughness":
+        return "wounds.light" if combatant.wounds else "endurance"
+    return f"stats.{what}" if what in STATS else what
+
+
+def raised(place: str, combatant: Combatant, what: str, amount: int) -> Changes | None:
+    """The change that adds to one of BONUSES, or to another number; None if that would pass a limit."""
+    if (key := key_raised(combatant, what)) == "weapon":
         weapon = combatant.weapon.plus(amount)
         return None if weapon is None else {f"{place}.weapon": as_written(weapon)}
-    key = f"stats.{what}" if what in STATS else what
-    if what == "toughness":
-        key = "wounds.light" if combatant.wounds else "endurance"
     value = attrgetter(key)(combatant) + amount
     allowed = _ALLOWED.get(key.partition(".")[0], range(limits.POINTS + 1))
     return {f"{place}.{key}": value} if value in allowed else None

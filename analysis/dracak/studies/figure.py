@@ -9,7 +9,7 @@ from typing import Any, Literal
 from dracak.engine.estimates import Estimate, difference
 
 Kind = Literal["exact", "estimate", "at least", "at most", "between", "not run"]
-HIGHER_IS_BETTER = ("win", "flawless", "objective", "dealt", "fights_to_out")
+HIGHER_IS_BETTER = ("win", "flawless", "objective", "dealt", "fights_to_out", "harmless_taken", "comeback", "success")
 ROUNDING = 1e-9
 
 
@@ -80,6 +80,13 @@ class Figure:
     def for_the_better(self) -> "Figure":
         """A change, turned so that above 0 is good for the heroes."""
         return self if self.metric in HIGHER_IS_BETTER else -self
+
+    def as_level(self) -> "Figure":
+        """For a change that shares no run with those that it is set against."""
+        return replace(self, form="level")
+
+    def up_to(self, high: float) -> "Figure":
+        return replace(self, high=high, kind="estimate" if self.kind == "exact" and high > self.low else self.kind)
 
     def as_size(self) -> "Figure":
         return replace(self, form="size")

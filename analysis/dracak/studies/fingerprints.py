@@ -13,7 +13,7 @@ from dracak.scenario.words import STATS, fold
 def fingerprint(scenario: Scenario, every_stat: bool = False) -> str:
     """The same for scenarios that differ only in what no rule reads: titles, names and stats never rolled."""
     data = scenario.model_dump(
-        mode="json", exclude_defaults=True, exclude={"policy", "skill", "targeting", "turn_order"}
+        mode="json", exclude_defaults=True, exclude={"values", "policy", "skill", "targeting", "turn_order"}
     )
     names = [fold(hero.name) for hero in scenario.heroes]
 

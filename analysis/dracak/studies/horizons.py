@@ -45,6 +45,8 @@ class Method(NamedTuple):
     """A simulated campaign is followed at least this far, whatever that takes."""
     shares_dice: bool = False
     """For a search, which tells variants apart better so. Their intervals are then not independent."""
+    measures: Literal["chances", "metrics", "further"] = "metrics"
+    """How much is worked out: only how a simulated fight ends, the usual metrics, or the further ones too."""
 
 
 class PlayedFight(NamedTuple):

@@ -13,6 +13,7 @@ from dracak.scenario.loading import Source, load
 from dracak.scenario.model import Scenario
 from dracak.scenario.places import foes_by_place
 from dracak.scenario.presets import preset_names
+from dracak.scenario.sheets.books import is_a_sheet
 from dracak.scenario.words import fold
 from dracak.studies.grids import described
 from dracak.studies.study import Statement, stated
@@ -25,19 +26,36 @@ def stage(scenario: Source | None) -> Scenario:
     return load({"heroes": ["valecnik"], "foes": ["orc"]} if scenario is None else scenario)
 
 
-def _entry(base: Scenario, side: str, given: Any) -> Entry:
+def _own(scenario: Scenario, side: str) -> list[Entry]:
+    """With their formulas, so that a bonus to a stat reaches what goes by it."""
+    data = scenario.written()
+    scenes = [data, *(data.get("campaign") or {}).get("encounters", ())]
+    entries = (entry for scene in scenes for entry in scene.get(side, ()))
+    combatants = scenario.heroes if side == "heroes" else foes_by_place(scenario).values()
+    return [
+        entry | {"count": each.count} if "count" in entry else entry
+        for entry, each in zip(entries, combatants, strict=True)
+    ]
+
+
+def _entries(base: Scenario, side: str, given: Any) -> list[Entry]:
+    """One, or every row of a sheet."""
     if isinstance(given, Table):
-        return given.written()
-    if isinstance(given, str):
-        own = base.heroes if side == "heroes" else foes_by_place(base).values()
-        if named := [entry for entry in own if fold(entry.name) == fold(given)]:
-            return named[0].written()
-    entry = resolve_includes({side: [given if isinstance(given, Mapping) else str(given)]}, Path(), "")[side][0]
-    return dict(
-        getattr(Scenario.from_data({"heroes": [_NOBODY], "foes": [_NOBODY], side: [entry]}, str(given)), side)[
-            0
-        ].written()
-    )
+        return [given.written()]
+    if isinstance(given, str) and (named := [each for each in _own(base, side) if fold(each["name"]) == fold(given)]):
+        return named[:1]
+    entries = resolve_includes({side: [given if isinstance(given, Mapping) else str(given)]}, Path(), "")[side]
+    stand = {"values": base.values, "heroes": [_NOBODY], "foes": [_NOBODY]}
+    return [_own(Scenario.from_data(stand | {side: [entry]}, str(given)), side)[0] for entry in entries]
+
+
+def _row_by_row(base: Scenario, side: str, given: Iterable[Any]) -> list[Any]:
+    typed = [given] if isinstance(given, str) else given
+    return [
+        row
+        for each in typed
+        for row in (_entries(base, side, each) if is_a_sheet(each) and "+" not in each else [each])
+    ]
 
 
 _NOBODY = {"name": "-", "weapon": 0, "endurance": 1}
@@ -45,19 +63,18 @@ _NOBODY = {"name": "-", "weapon": 0, "endurance": 1}
 
 def parties(base: Scenario, given: Iterable[Any]) -> dict[str, list[Entry]]:
     """By label. A party is a list of heroes, or their names joined by +."""
-    typed = [given] if isinstance(given, str) else list(given)
-    found = []
+    typed, found = _row_by_row(base, "heroes", given), []
     for party in typed:
         is_own = isinstance(party, str) and any(fold(hero.name) == fold(party) for hero in base.heroes)
         members = party.split("+") if isinstance(party, str) and not is_own else party
         members = members if isinstance(members, list | tuple) else [party]
-        found.append([_entry(base, "heroes", hero) for hero in members])
+        found.append([entry for hero in members for entry in _entries(base, "heroes", hero)])
     return dict(zip(_labels("heroes", typed, found), found, strict=True))
 
 
 def foe_entries(base: Scenario, given: Iterable[Any]) -> dict[str, Entry]:
-    typed = [given] if isinstance(given, str) else list(given)
-    found = [_entry(base, "foes", foe) for foe in typed]
+    typed = _row_by_row(base, "foes", given)
+    found = [_entries(base, "foes", foe)[0] for foe in typed]
     return dict(zip(_labels("foes", typed, [[foe] for foe in found]), found, strict=True))
 
 
@@ -90,14 +107,14 @@ def _differing(entries: list[Entry], namesakes: list[list[Entry]]) -> str:
 
 def usual_heroes(scenario: Scenario | None) -> list[Any]:
     """Each alone."""
-    return [hero.written() | {"count": 1} for hero in scenario.heroes] if scenario else list(preset_names("heroes"))
+    return [hero | {"count": 1} for hero in _own(scenario, "heroes")] if scenario else list(preset_names("heroes"))
 
 
 def usual_foes(scenario: Scenario | None) -> list[Any]:
     """Of every encounter, each once."""
     if scenario is None:
         return list(preset_names("foes"))
-    return list({repr(foe): foe for foe in foes_by_place(scenario).values()}.values())
+    return list({repr(foe): foe for foe in _own(scenario, "foes")}.values())
 
 
 def counted(label: str, count: int) -> str:
@@ -107,7 +124,7 @@ def counted(label: str, count: int) -> str:
 def origin_remarks(scenario: Scenario | None, entries: Iterable[Entry]) -> list[Statement]:
     if scenario is None:
         return [stated("illustrative")]
-    own = [each.written() | {"count": 1} for each in (*scenario.heroes, *foes_by_place(scenario).values())]
+    own = [each | {"count": 1} for side in ("heroes", "foes") for each in _own(scenario, side)]
     others = tuple(dict.fromkeys(entry["name"] for entry in entries if entry | {"count": 1} not in own))
     return [stated("from elsewhere", names=others)] * bool(others)
 

@@ -3,12 +3,12 @@
 from math import hypot, sqrt
 
 from dracak.engine.estimates import Estimate
-from dracak.engine.metrics import CHANCES
+from dracak.engine.metrics import CHANCES, SHARES
 from dracak.rules.events import MOVES
 
 # Standard deviations from one learning to another. They are set so that the allowance holds 95 % of learnings of
 # generated parties, and benchmarks/skilled.py measures whether it does.
-_OF_A_CHANCE = 0.015
+_OF_A_CHANCE = 0.03
 """As a share of the standard deviation from one fight to another."""
 _OF_THE_RAREST = 0.0015
 """Even a chance of 0 or 1 may move by so much."""
@@ -19,6 +19,8 @@ _Z = 1.96
 
 def allowance(metric: str, value: float) -> float:
     """How far 95 % of learnings lie from their middle."""
+    if metric in (*SHARES, "deaths"):
+        return _Z * (_OF_A_MATTER_OF_STYLE * value + _OF_THE_RAREST)
     if metric in CHANCES:
         return _Z * (_OF_A_CHANCE * sqrt(max(0, value * (1 - value))) + _OF_THE_RAREST)
     return _Z * value * (_OF_A_MATTER_OF_STYLE if metric in (*MOVES, "complications") else _OF_A_MEAN)

@@ -42,7 +42,10 @@ def matrix(
     metrics = list(dict.fromkeys(map(metric_named, [metric] if isinstance(metric, str) else metric))) or ["win"]
     own = None if scenario is None else base
     if heroes is None:
-        heroes = [*usual_heroes(own), *([base.heroes] if sum(hero.count for hero in base.heroes) > 1 else [])]
+        heroes = [
+            *usual_heroes(own),
+            *([base.written()["heroes"]] if sum(hero.count for hero in base.heroes) > 1 else []),
+        ]
     sides, enemies = parties(base, heroes), foe_entries(base, usual_foes(own) if foes is None else foes)
     numbers = [] if counts is None else [argument("counts", n, 1, limits.FOES) for n in values_of("counts", counts, "")]
     if len(sides) * len(enemies) * len(numbers or [1]) > limits.VARIANTS // 4:
@@ -58,7 +61,7 @@ def matrix(
         for count in numbers or [foe.get("count", 1)]:
             cells[Cell(side, enemy, count, label)] = meeting(played, lineup, foe, count)
     rows, ran = [], []
-    with running(**options) as runner:
+    with running(*metrics, **options) as runner:
         for name in metrics:
             planned = {cell: fight for cell, met in cells.items() for fight in fights_for(met, name).values()}
             for cell, trial in runner.run(planned, keeps_limits=asks_about_limits([name])).items():

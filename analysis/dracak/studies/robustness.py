@@ -65,7 +65,7 @@ def robustness(
 
     remarks = [stated("one at a time"), *campaign_remarks(loaded, [metric])]
     remarks += [stated("unmatched", names=unmatched)] * bool(unmatched)
-    with running(**options) as runner:
+    with running(metric, **options) as runner:
         first_trial = len(runner.handed_out)
         findings = {name: tried(runner, list(own.values()), question, name) for name, own in fights.items()}
         conclusions = by_fight({name: conclusions_of(finding) for name, finding in findings.items()})

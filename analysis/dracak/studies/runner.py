@@ -10,7 +10,7 @@ from typing import Any, TypedDict, TypeVar, Unpack
 from dracak import limits
 from dracak.engine.estimates import Estimate
 from dracak.engine.learning.skilled import Progress
-from dracak.engine.metrics import CampaignResult
+from dracak.engine.metrics import FURTHER, CampaignResult
 from dracak.engine.sampling.workers import Workers
 from dracak.errors import InputError
 from dracak.results.answers import seed_or_new
@@ -27,6 +27,7 @@ from dracak.studies.journal import Journal
 from dracak.studies.trials import Outcome, Trial, Variant, run_trial
 
 Key = TypeVar("Key")
+Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 STUDY_FIGHTS = 100_000
 
@@ -57,6 +58,7 @@ class Runner:
             chosen("option", min(strange), Options.__annotations__)
         self._engine: Any = chosen("engine", options.get("engine", "auto"), ("auto", "solve", "simulate"))
         fights, workers = options.get("fights"), options.get("workers")
+        self.has_fights_set = fights is not None
         self.fights = STUDY_FIGHTS if fights is None else argument("fights", fights, 1, limits.FIGHTS)
         self.workers = None if workers is None else argument("workers", workers, 1, limits.WORKERS)
         self._local = Workers(self.workers, stack)
@@ -66,6 +68,7 @@ class Runner:
         scheduler = options.get("scheduler")
         self._cluster: Client | None = None if scheduler is None else stack.enter_context(connected(scheduler))
         self.journal: Journal | None = None
+        self.is_journaled = True
         self._outcomes: dict[str, Outcome] = {}
         self._functions: list[object] = []
         self._answers: dict[object, Any] = {}
@@ -73,6 +76,10 @@ class Runner:
         self._waiting: dict[Method, dict[str, Variant]] | None = None
         self.stage: tuple[str, int, int] | None = None
         """What to report as progress in place of the variants, by a caller that knows better how far it is."""
+        self.counting = "variants"
+        """What progress calls the trials."""
+        self.goes_further = False
+        """Whether trials also get the further metrics, which take longer."""
         self.handed_out: list[Trial] = []
         """Every trial so far, from which a study tells how its figures were got."""
 
@@ -81,7 +88,7 @@ class Runner:
         if len(variants) > limits.VARIANTS:
             raise InputError(f"the study has {len(variants):,} variants, past the limit of {limits.VARIANTS:,}")
         keys = {label: self._key(scenario) for label, scenario in variants.items()}
-        if self.journal is None:
+        if self.journal is None and self.is_journaled:
             self._resume(list(keys.values()))
         method = self._method._replace(**changes)
         self._fill({_filed_as(key, method): _on(key, variants[label]) for label, key in keys.items()}, method)
@@ -91,6 +98,37 @@ class Runner:
         }
         self.handed_out += trials.values()
         return trials
+
+    @contextmanager
+    def simulating(self, fights: int) -> Iterator[None]:
+        """Within the block, a simulated variant has so many fights."""
+        usual, self.fights = self.fights, fights
+        try:
+            yield
+        finally:
+            self.fights = usual
+
+    def count_anew(self, what: str) -> None:
+        self.counting, self._asked = what, 0
+        self._report(0)
+
+    def apart(self, jobs: Sequence[Callable[["Runner"], Answer]], about: Scenario) -> list[Answer]:
+        """Gives each job to one worker, with a runner of its own. It is for long chains of trials that are much alike.
+
+        Their trials are kept as each job ends. `about` tells one study's jobs from another's.
+        """
+        if self.journal is None:
+            self._resume([fingerprint(about, every_stat=True)])
+        options: Options = {"fights": self.fights if self.has_fights_set else None, "seed": self.seed, "workers": 1}
+        answers, self._asked = {}, len(jobs)
+        self._report(0)
+        with closing(self._as_finished(partial(_run_apart, options, dict(self._outcomes)), jobs)) as finished:
+            for number, (answer, outcomes) in finished:
+                answers[number] = answer
+                for place, outcome in outcomes.items():
+                    self._keep(place, outcome)
+                self._report(len(answers))
+        return [answers[number] for number in range(len(jobs))]
 
     def together(self, questions: Sequence[Callable[[], Answer]]) -> list[Answer]:
         """Asks each, but runs the trials that they need at one time, so that every core has work.
@@ -160,7 +198,7 @@ class Runner:
 
     @property
     def _method(self) -> Method:
-        return Method(self._engine, self.fights, self.seed)
+        return Method(self._engine, self.fights, self.seed, measures="further" if self.goes_further else "metrics")
 
     def _key(self, scenario: Scenario) -> str:
         key = fingerprint(scenario)
@@ -185,25 +223,41 @@ class Runner:
             raise _NotRunYetError
         done, self._asked = self._asked, self._asked + len(missing)
         self._report(done)
-        with closing(self._as_finished([wanted[place] for place in missing], method)) as finished:
-            for number, outcome in finished:
-                place, done = missing[number], done + 1
-                self._outcomes[place] = outcome
-                # A function may have been edited by the next run, so its trials are not kept.
-                if self.journal and "+" not in place:
-                    self.journal.add(self.seed, place, outcome)
-                self._report(done)
+        variants = [wanted[place] for place in missing]
+        with closing(self._as_finished(partial(run_trial, method), variants)) as finished:
+            for count, (number, outcome) in enumerate(finished, done + 1):
+                self._keep(missing[number], outcome)
+                self._report(count)
+
+    def _keep(self, place: str, outcome: Outcome) -> None:
+        self._outcomes[place] = outcome
+        # A function may have been edited by the next run, so its trials are not kept.
+        if self.journal and "+" not in place:
+            self.journal.add(self.seed, place, outcome)
 
     def _report(self, done: int) -> None:
         if self._progress:
-            self._progress(*self.stage or ("variants", done, self._asked))
+            self._progress(*self.stage or (self.counting, done, self._asked))
 
-    def _as_finished(self, variants: list[Variant], method: Method) -> Generator[tuple[int, Outcome], None, None]:
-        work = partial(run_trial, method)
+    def _as_finished(
+        self, work: Callable[[Item], Answer], items: Sequence[Item]
+    ) -> Generator[tuple[int, Answer], None, None]:
         if self._cluster:
-            yield from as_finished(self._cluster, work, variants)
-            return
-        yield from enumerate(self._local.in_order(work, variants))
+            yield from as_finished(self._cluster, work, items)
+        else:
+            yield from enumerate(self._local.in_order(work, items))
+
+
+def _run_apart(
+    options: Options, known: dict[str, Outcome], job: Callable[[Runner], Answer]
+) -> tuple[Answer, dict[str, Outcome]]:
+    """With the trials that were new. Those of a function are not given back, as its number is this runner's own."""
+    with ExitStack() as stack:
+        runner = Runner(stack, **options)
+        runner.is_journaled = False
+        runner._outcomes = {place: outcome for place, outcome in known.items() if "+" not in place}
+        answer = job(runner)
+    return answer, {place: own for place, own in runner._outcomes.items() if place not in known and "+" not in place}
 
 
 def _on(key: str, scenario: Scenario) -> Variant:
@@ -213,7 +267,7 @@ def _on(key: str, scenario: Scenario) -> Variant:
 
 
 def _filed_as(key: str, method: Method) -> str:
-    return f"{key} {method.engine} {method.keeps_limits} {method.fights_needed} {method.shares_dice}"
+    return " ".join(map(str, (key, *method)))
 
 
 def _dropped(trial: Trial) -> GM | None:
@@ -232,13 +286,16 @@ def _could_be_equal(first: Outcome, second: Outcome) -> bool:
 
 
 @contextmanager
-def running(**options: Unpack[Options]) -> Iterator[Runner]:
-    """Whatever stops the block, the finished trials are kept for a rerun."""
+def running(*metrics: str, **options: Unpack[Options]) -> Iterator[Runner]:
+    """For a study of these metrics. Whatever stops the block, the finished trials are kept for a rerun."""
+    goes_further = any(metric in FURTHER for metric in metrics)
     if "runner" in options:
+        options["runner"].goes_further |= goes_further
         yield options["runner"]
         return
     with ExitStack() as stack:
         runner = Runner(stack, **options)
+        runner.goes_further = goes_further
         try:
             yield runner
         except BaseException:

@@ -92,6 +92,10 @@ class About(NamedTuple):
     columns: tuple[str, ...] = ()
     """Those that the study was made with, which its chart needs."""
     plans: tuple[Plan, ...] = ()
+    tables: Mapping[str, pd.DataFrame] = {}
+    """Further tables, by name."""
+    changes: Mapping[str, Any] = {}
+    """Those that the study suggests, by path."""
 
     @classmethod
     def of(

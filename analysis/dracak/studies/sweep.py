@@ -50,7 +50,7 @@ def sweep(
     of_campaigns = metric == "fights_to_out"
     fights = side_by_side(variants, "win" if of_campaigns else metric, encounter)
     keeps_limits = asks_about_limits([metric], vary)
-    with running(**options) as runner:
+    with running(metric, **options) as runner:
         trials = run_by_fight(runner, fights, keeps_limits=keeps_limits)
         lasting = {place: as_campaign(v) for place, v in variants.items() if of_campaigns or v.campaign}
         campaigns = runner.run(lasting, keeps_limits=keeps_limits)

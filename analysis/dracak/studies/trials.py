@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from dracak.engine.aims import aim_from
 from dracak.engine.estimates import Estimate
-from dracak.engine.learning.skilled import in_the_campaign
-from dracak.engine.metrics import CHANCES
+from dracak.engine.learning.skilled import in_the_campaign, in_the_fight
+from dracak.engine.metrics import CHANCES, FURTHER, SHARES, UNKNOWN
 from dracak.errors import TooLargeError
-from dracak.results.questions import aim_attained
+from dracak.results.questions import aim_attained, chances_alone
 from dracak.results.result import Found
 from dracak.rules.tactics import plays_best, plays_skilled
 from dracak.scenario.fights import title_of
@@ -72,11 +72,14 @@ class Trial:
         elif metric == "unfinished":
             may_be_lower = bool(outcome.cut) and not self.method.keeps_limits
             low = max(0, low - outcome.cut) if may_be_lower else low
+        elif metric in SHARES:
+            may_be_higher = may_be_lower = bool(outcome.cut) or estimate == UNKNOWN
+            low, high = (0, 1) if may_be_higher else (low, high)
         elif metric in (*CHANCES, AIM):
             may_be_higher, high = bool(outcome.cut), min(1, high + outcome.cut)
         elif metric != OVERLONG:
             # Even a true stalemate goes on rolling, though it does no more harm.
-            goes_on = metric not in ("dealt", "taken") and outcome.estimates["unfinished"].value > ROUNDING
+            goes_on = metric not in ("dealt", "taken", "deaths") and outcome.estimates["unfinished"].value > ROUNDING
             may_be_higher = bool(outcome.cut) or goes_on
             high = inf if may_be_higher else high
         kind = kind_of(may_be_higher, may_be_lower, outcome.engine == "solve" and not outcome.learned)
@@ -114,8 +117,12 @@ def _outcome(method: Method, scenario: Scenario) -> Outcome:
         learned = _checksum(Found.of(in_the_campaign(scenario)))
         estimates = {"fights_to_out": campaign.fights_to_out}
         return Outcome(estimates, engine, float(is_cut), campaign.at_least, raised, "", learned)
+    if method.measures == "chances":
+        estimates = chances_alone(scenario, method.fights, method.seed)
+        return Outcome(estimates, "simulate", 0, False, {}, "", _checksum(Found.of(in_the_fight(scenario))))
     result, cut, as_written = play_fight(scenario, method)
     estimates = {**result.metrics, OVERLONG: as_written["unfinished"]}
+    estimates |= {name: result[name] for name in FURTHER if method.measures == "further"}
     if result.engine == "solve" and (plays_best(scenario) or plays_skilled(scenario)):
         estimates[AIM] = Estimate.exact(aim_attained(result))
     elif scenario.best_play.aim or plays_best(scenario) or plays_skilled(scenario):

@@ -122,7 +122,7 @@ def tune(
     rows: list[dict[str, Any]] = []
     conclusions: list[Statement] = []
     remarks: list[Statement] = []
-    with running(**options) as runner:
+    with running(*(target.metric for target in wanted), **options) as runner:
         first_trial = len(runner.handed_out)
         search = _Search(runner, base, fight, wanted, paths)
         found = {name: search.outwards(points) for name, points in grids.items()}

@@ -68,7 +68,7 @@ def weights(
     written = side_by_side(under_policies(loaded, policies), metric, encounter)
     fights = {Setting(name, AS_WRITTEN, label): fight for name, own in written.items() for label, fight in own.items()}
     remarks: dict[str, list[Statement]] = {name: [] for name in written}
-    with running(**options) as runner:
+    with running(metric, **options) as runner:
         for setting, fight in list(fights.items()) if even_odds else ():
             # The foes of several encounters have no one chance of winning to bring near even.
             if fight.foes and len(fight.scenes) == 1:

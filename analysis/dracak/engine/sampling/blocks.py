@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 SAMPLER_VERSION = 2
-FIGHTS, CAMPAIGNS, DICE, LESSONS = range(4)
+FIGHTS, CAMPAIGNS, DICE, LESSONS, QUICK = range(5)
 
 
 class Blocks(NamedTuple):

@@ -4,6 +4,7 @@ import os
 import signal
 import threading
 import time
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future, wait
@@ -43,6 +44,8 @@ def _pool(helpers: int) -> Iterator[Executor]:
     # loky starts clean processes on every system, needs no __main__ guard, and can send a lambda.
     from loky import ProcessPoolExecutor
 
+    # It starts a helper afresh whose caches have grown, which loses nothing and is no news to a designer.
+    warnings.filterwarnings("ignore", "A worker (was restarted|stopped) while")
     one_thread = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
     pool = ProcessPoolExecutor(helpers, initializer=_end_with, initargs=(os.getpid(),), env=one_thread)
     try:
@@ -114,7 +117,7 @@ class Workers:
         done.set_result(run_batch(work, batch))
         took = max(1e-6, time.perf_counter() - began)
         # The very first item also pays for tables and imports.
-        self._item_seconds = took / len(batch) / (1 if self._spent else 20)
+        self._item_seconds = took / len(batch) / (1 if self._spent or took > _WORTH_SECONDS else 20)
         self._spent += took
         return done
 

@@ -166,6 +166,10 @@ class Tables:
         tables.chance.add(self.share.all * by_event[self.event.all])
         return tables
 
+    def recast(self, cast: EncodedCast) -> None:
+        """Goes on with a cast that differs only in how many there are of each foe, which no pairing reads."""
+        self.cast, self.rounds, self._sight = cast, Rounds(cast), Sight(cast)
+
     def told(self, event: int) -> Event:
         """With the whole modifier of its roll, which those in `events` lack."""
         number = int(np.searchsorted(self.first_event.all, event, side="right")) - 1

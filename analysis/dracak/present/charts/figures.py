@@ -40,11 +40,11 @@ def first_rows(ax: Axes, rows: Sequence[Row]) -> Sequence[Row]:
     return rows[:MOST_ROWS]
 
 
-def dot_rows(series: Mapping[str, Mapping[str, Figure]], ax: Axes | None, label: str = "") -> Axes:
+def dot_rows(series: Mapping[str, Mapping[str, Figure]], ax: Axes | None, label: str = "", height: float = 0.3) -> Axes:
     """A row for each name, and a mark for each series that has a figure under that name."""
     names = list(dict.fromkeys(name for own in series.values() for name in own))
     any_one = next(figure for own in series.values() for figure in own.values())
-    with drawing(ax, marks.height_for(min(len(names), MOST_ROWS) + 1, 0.3)) as ax:
+    with drawing(ax, marks.height_for(min(len(names), MOST_ROWS) + 1, height)) as ax:
         shown = first_rows(ax, names)
         marks.dots(ax, shown, {key: [own.get(name) for name in shown] for key, own in series.items()})
         if any_one.form != "level":

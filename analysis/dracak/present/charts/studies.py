@@ -13,6 +13,7 @@ from dracak.present import figures
 from dracak.present.charts import marks
 from dracak.present.charts.figures import MOST_ROWS, by_policy, curves, dot_rows, first_rows, panels, ranges, ranking
 from dracak.present.charts.style import drawing, keeping_its_height, scale
+from dracak.present.games.charts import CHARTS as GAME_CHARTS
 from dracak.present.language import _, listed
 from dracak.present.study_parts import figures_in, parts_of
 from dracak.present.terms import choice, improvement, policy, term
@@ -228,13 +229,14 @@ _CHARTS: dict[str, Callable[[Study, Axes | None], Axes]] = {
     "balance": _balance,
     "audit": _audit,
     "bounds": lambda study, ax: by_policy(study.assign(gm=[term("gm", gm) for gm in study.gm]), "gm", ax),
+    **GAME_CHARTS,
 }
 
 
 def study_chart(study: Study, ax: Axes | None) -> Axes:
     """With a panel for each fight and each metric, if there are several."""
     kind = study.about.kind
-    if kind not in _CHARTS or (study.empty and kind not in ("audit", "choices")):
+    if kind not in _CHARTS or (study.empty and kind not in ("audit", "choices", "faults")):
         raise InputError("chart: there is nothing to draw; chart the study itself, or some of its rows")
     if missing := set(study.about.columns) - set(study.columns):
         raise InputError(
@@ -243,7 +245,7 @@ def study_chart(study: Study, ax: Axes | None) -> Axes:
     # A campaign's figure is the same in the row of each of its encounters.
     if kind == "sweep" and study.about.metric == "fights_to_out":
         study = Study.of(study[study.encounter == study.encounter.iloc[0]], study.about)
-    parts = parts_of(study, "encounter", "metric")
+    parts = {"": study} if kind in GAME_CHARTS else parts_of(study, "encounter", "metric")
     if len(parts) == 1:
         return _CHARTS[kind](next(iter(parts.values())), ax)
     return panels({title: partial(_CHARTS[kind], part) for title, part in parts.items()}, ax)

@@ -12,6 +12,7 @@ from dracak.engine.learning.skilled import Progress
 from dracak.errors import InputError
 from dracak.outputs import PathLike, check_target, write_whole
 from dracak.present.exports import xlsx_bytes
+from dracak.present.games import report as game_sections
 from dracak.present.language import _, current, language
 from dracak.present.report import (
     abilities,
@@ -33,13 +34,15 @@ from dracak.present.report.preface import how_to_read, who_fights
 from dracak.present.report.subject import Subject
 from dracak.present.report.verdict import verdict
 from dracak.scenario.fights import title_of
+from dracak.scenario.games.game import Game
+from dracak.scenario.games.loading import EXAMPLE, is_game, load_game
 from dracak.scenario.loading import Source, load
 from dracak.scenario.model import Scenario
+from dracak.studies.games.arena import Arena
 from dracak.studies.grids import as_arguments, quoted
 from dracak.studies.runner import Options, Runner, running
 from dracak.studies.scope import Encounter, fight_named
 
-_CHAPTER_EXAMPLE = "duel"
 _REPORT_FIGHTS = 20_000
 _SECTIONS = (
     verdict,
@@ -60,19 +63,21 @@ _SECTIONS = (
 
 
 def report(
-    scenarios: Source | Iterable[Source] = (),
+    scenarios: Source | Game | Iterable[Source] = (),
     path: PathLike = "report.pdf",
     *,
-    against: Source | None = None,
+    against: Source | Game | None = None,
     changes: Mapping[str, Any] | None = None,
     encounter: Encounter = None,
     lang: str = "en",
     data: bool = False,
     seed: int | None = None,
     workers: int | None = None,
+    fights: int | None = None,
+    scheduler: Any = None,
     progress: Progress | None = None,
 ) -> Path:
-    """Writes the balance report of the scenarios, or with none, of the combat chapter itself.
+    """Writes the balance report of a game or of some scenarios; with neither, of the example game.
 
     `changes` are made to each scenario, but not to the baseline `against`. With `data`, the numbers behind
     the charts go beside the PDF, in a workbook whose name ends in .charts.xlsx. `encounter` names the one that
@@ -81,10 +86,20 @@ def report(
     target = check_target(path, [".pdf"])
     if data:
         check_target(data_path(target), [".xlsx"])
-    sources = [scenarios] if isinstance(scenarios, Scenario | str | os.PathLike | Mapping) else list(scenarios)
+    is_one = isinstance(scenarios, Scenario | Game | str | os.PathLike | Mapping)
+    sources: list[Any] = [scenarios] if is_one else list(scenarios) or [EXAMPLE]  # type: ignore[arg-type]
+    of_a_game = any(map(is_game, [*sources, against]))
+    fights = _REPORT_FIGHTS if fights is None and not of_a_game else fights
+    options: Options = {
+        "fights": fights,
+        "seed": seed,
+        "workers": workers,
+        "scheduler": scheduler,
+        "progress": progress,
+    }
     # The files are written before the runner ends, so that a failure to write keeps its trials for a rerun.
-    with language(lang), running(fights=_REPORT_FIGHTS, seed=seed, workers=workers, progress=progress) as runner:
-        document = compose(sources, against, changes or {}, encounter, runner=runner)
+    with language(lang), running(**options) as runner:
+        document = (compose_game if of_a_game else compose)(sources, against, changes or {}, encounter, runner=runner)
         if progress:
             progress("typesetting", 0, 1)
         written = write_whole(target, typeset(document))
@@ -101,9 +116,32 @@ def data_path(pdf: Path) -> Path:
     return pdf.with_suffix(".charts.xlsx")
 
 
+def compose_game(
+    sources: list[Any],
+    against: Any,
+    changes: Mapping[str, Any],
+    encounter: Encounter = None,
+    **options: Unpack[Options],
+) -> Document:
+    """In the current language."""
+    if len(sources) != 1 or encounter is not None:
+        raise InputError("report: a game has a report to itself; name one game, and no encounter")
+    game, baseline = load_game(sources[0], changes), None if against is None else load_game(against)
+    with running(**options) as runner:
+
+        def command() -> str:
+            fights = f" --fights {runner.fights}" * runner.has_fights_set
+            typed = _command(sources, against, changes, None, runner.seed)
+            return typed + fights if typed.startswith("dracak report") else typed
+
+        if baseline:
+            return game_sections.change_report(Arena(baseline, runner), Arena(game, runner), command)
+        return game_sections.game_report(Arena(game, runner), command)
+
+
 def compose(
-    sources: list[Source],
-    against: Source | None,
+    sources: list[Any],
+    against: Any,
     changes: Mapping[str, Any],
     encounter: Encounter = None,
     **options: Unpack[Options],
@@ -111,42 +149,37 @@ def compose(
     """In the current language."""
     if against is not None and len(sources) != 1:
         raise InputError("--against: name exactly one scenario to set against the baseline")
-    loaded = [load(source, changes) for source in sources or [_CHAPTER_EXAMPLE]]
+    loaded = [load(source, changes) for source in sources]
     for scenario in loaded if encounter is not None else ():
         fight_named(scenario, str(encounter))
-    baseline, is_chapter = None if against is None else load(against), not (sources or changes)
+    baseline = None if against is None else load(against)
     with running(**options) as runner:
         # Asked for last, since a resumed run learns its seed from its first trials.
         def command() -> str:
-            return _command(sources, against, changes, encounter, runner.seed)
+            typed = _command(sources, against, changes, encounter, runner.seed)
+            is_usual = runner.fights == _REPORT_FIGHTS or not typed.startswith("dracak report")
+            return typed if is_usual else f"{typed} --fights {runner.fights}"
 
         if baseline:
             parts = [Part("", change_report(Subject(loaded[0], runner, encounter=encounter), baseline, command))]
         else:
-            parts = list(_parts(runner, loaded, is_chapter, encounter, command))
+            parts = list(_parts(runner, loaded, encounter, command))
 
     preface = who_fights(loaded[0]) if len(loaded) == 1 else []
     for part, scenario in zip(parts, loaded, strict=True) if len(loaded) > 1 else ():
         part.sections[0].blocks += who_fights(scenario)
     subtitle = "; ".join(map(title_of, loaded))
-    if is_chapter:
-        subtitle = _("The combat chapter of Svět Dračáku")
-        scope = _(
-            "The chapter gives rules, not numbers. Most sections therefore follow one illustrative duel; "
-            "the verdict also tries each finding on the other shipped duels whose outcome is open."
-        )
-        preface.insert(0, scope)
     title = _("Balance report: a change") if baseline else _("Balance report")
     return Document(title, subtitle, preface + how_to_read(runner.fights), parts)
 
 
 def _parts(
-    runner: Runner, scenarios: list[Scenario], is_chapter: bool, encounter: Encounter, command: Callable[[], str]
+    runner: Runner, scenarios: list[Scenario], encounter: Encounter, command: Callable[[], str]
 ) -> Iterator[Part]:
     steps: list[Callable[[Subject], Section | None]] = [*_SECTIONS, partial(basis, command=command)]
     for number, scenario in enumerate(scenarios):
         runner.stage = "sections", number * len(steps), len(scenarios) * len(steps)
-        subject, sections = Subject(scenario, runner, is_chapter, encounter), []
+        subject, sections = Subject(scenario, runner, encounter), []
         for done, step in enumerate(steps, number * len(steps)):
             runner.stage = "sections", done, len(scenarios) * len(steps)
             sections.append(step(subject))

@@ -8,7 +8,7 @@ from dracak.studies.grids import as_arguments
 
 
 def cards(findings: list[Finding], names_fights: bool = False) -> list[Block]:
-    """Faults come first, and what most other fights do not bear out comes last. Near misses follow as a list."""
+    """Faults come first. Near misses follow as a list."""
 
     def where(finding: Finding) -> str:
         return f"{finding.fight} – " * names_fights
@@ -23,7 +23,7 @@ def cards(findings: list[Finding], names_fights: bool = False) -> list[Block]:
             advice_words(finding),
             as_arguments(finding.advice.changes) if finding.advice else "",
         )
-        for finding in sorted(made, key=lambda finding: (not finding.is_general, finding.level != "fault"))
+        for finding in sorted(made, key=lambda finding: finding.level != "fault")
     ]
     near = [where(finding) + evidence_words(finding) for finding in findings if finding.level == "near miss"]
     return blocks + [Points(_("Not quite faults"), near)] * bool(near)

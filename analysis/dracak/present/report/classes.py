@@ -16,8 +16,6 @@ from dracak.studies.lineups import usual_foes, usual_heroes
 from dracak.studies.matrix import matrix
 from dracak.studies.study import Study
 
-_PARTY = ("valecnik", "hranicar", "kouzelnik", "zlodej")
-
 
 def classes(subject: Subject) -> Section | None:
     scenario = subject.scenario
@@ -25,10 +23,7 @@ def classes(subject: Subject) -> Section | None:
         return None
     heroes: list[Any] = usual_heroes(scenario)
     party: list[Any] = list(scenario.heroes)
-    if subject.is_chapter:
-        heroes, party = list(preset_names("heroes")), list(_PARTY)
-        caption = _("The shipped classes, and a party of four, against one of each shipped foe. All are illustrative.")
-    elif sum(hero.count for hero in party) > 1:
+    if sum(hero.count for hero in party) > 1:
         caption = _("Each hero alone, and the whole party, against each of the scenario's foes.")
     else:
         party *= 2
@@ -37,9 +32,9 @@ def classes(subject: Subject) -> Section | None:
             shipped = load({"heroes": preset_names("heroes"), "foes": ["orc"]}).heroes
             heroes += [hero.written() | {"name": f"{hero.name}*"} for hero in shipped]
             caption += " " + _("A star marks a shipped, illustrative class.")
-    has_room = not subject.is_chapter and len(foes) <= 2 and all(foe.count == 1 for foe in foes)
+    has_room = len(foes) <= 2 and all(foe.count == 1 for foe in foes)
     study = matrix(
-        None if subject.is_chapter else scenario,
+        scenario,
         heroes=[*heroes, party],
         counts=(1, 2, 3) if has_room else None,
         runner=subject.runner,
@@ -51,7 +46,7 @@ def classes(subject: Subject) -> Section | None:
         "Under {party.policy}, on average over these foes, one kind at a time, the party wins {party}.",
         party=together[0],
     )
-    if not subject.is_chapter and len(scenario.heroes) == 1:
+    if len(scenario.heroes) == 1:
         win, hero = alone[0]
         answer += " " + say("{hero} alone wins {win}.", hero=hero, win=win)
     if len(alone) > 1:

@@ -14,6 +14,7 @@ from matplotlib.axes import Axes
 
 from dracak.present.charts.style import rendered
 from dracak.present.language import _, current
+from dracak.present.listing import Listing as Listing
 
 
 @dataclass
@@ -21,16 +22,6 @@ class Chart:
     caption: str
     draw: Callable[[Axes], object]
     numbers: pd.DataFrame
-
-
-@dataclass
-class Listing:
-    """A table whose first `text_columns` are words, and the rest figures."""
-
-    caption: str
-    header: Sequence[str]
-    rows: Sequence[Sequence[str]]
-    text_columns: int = 1
 
 
 @dataclass
@@ -56,7 +47,12 @@ class Code:
     text: str
 
 
-Block = Chart | Listing | Card | Points | Code | str
+@dataclass
+class Heading:
+    text: str
+
+
+Block = Chart | Listing | Card | Points | Code | Heading | str
 
 
 @dataclass
@@ -83,6 +79,8 @@ class Document:
     subtitle: str
     preface: list[Block]
     parts: list[Part]
+    contents_apart: bool = False
+    """Whether the preface has the first page to itself."""
 
     def charts(self) -> list[Chart]:
         sections = (section for part in self.parts for section in part.sections)
@@ -111,6 +109,7 @@ def typeset(document: Document) -> bytes:
             "title": document.title,
             "subtitle": document.subtitle,
             "words": {"contents": _("Contents"), "chart": _("Chart")},
+            "contents_apart": document.contents_apart,
             "preface": [*map(plain, document.preface)],
             "parts": [
                 {

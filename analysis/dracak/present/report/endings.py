@@ -34,8 +34,6 @@ def endings(subject: Subject) -> Section:
     ]
     if len(outs := subject.results[subject.own].outs):
         blocks.append(_outs(subject, outs))
-    if subject.is_chapter:
-        blocks.append(_mirror(subject))
     return Section(_("How and when do fights end?"), answer, blocks, subject.scope)
 
 
@@ -50,13 +48,3 @@ def _outs(subject: Subject, outs: pd.DataFrame) -> Listing:
     if len(outs) > len(listed):
         caption += " " + _("Rows shown: {shown} of {rows}, the heroes first.", shown=len(listed), rows=len(outs))
     return Listing(caption, [_("Who"), _("How"), _("Share of fights")], rows, 2)
-
-
-def _mirror(subject: Subject) -> str:
-    twin = subject.fight.heroes[0].model_dump(include={"name", "weapon", "armour", "wounds", "endurance"})
-    duels = {name: subject.fight.vary({"foes": [twin], "policy": name}) for name in ("steady", "guarded")}
-    return say(
-        "In a mirror duel, against a foe with the hero's own gear and boxes, both fall in {steady} of fights "
-        "under {steady.policy} and {guarded} under {guarded.policy}.",
-        **{name: subject.figure("mutual", duel) for name, duel in duels.items()},
-    )

@@ -8,43 +8,12 @@ from dracak.present.figures import number
 from dracak.present.inert import inert_words
 from dracak.present.language import _
 from dracak.present.report.document import Block, Listing, Points
+from dracak.present.roster import departures, listing_of, row_of
 from dracak.present.sentences import value_words
-from dracak.present.terms import dice, policy, setting
-from dracak.scenario.combatants import Combatant, Hero
+from dracak.present.terms import policy
 from dracak.scenario.encounters import Scene
 from dracak.scenario.fights import named_scenes
 from dracak.scenario.model import Scenario
-from dracak.studies.lineups import counted
-
-_IN_COLUMNS = {"name", "count", "stats", "wounds", "endurance", "weapon", "armour", "abilities"}
-
-
-def _departures(table: Any, left_out: set[str]) -> dict[str, Any]:
-    """What differs from the defaults. A house rule that is set to a default may still differ from the chapter."""
-    found: dict[str, Any] = table.model_dump(mode="json", exclude_defaults=True, exclude=left_out | {"rules"})
-    if rules := getattr(table, "rules", None):
-        found["rules"] = rules.model_dump(mode="json", exclude_unset=True)
-    if "policy" in found and table.policy.label != "custom":
-        found["policy"] = table.policy.label
-    return {key: value for key, value in found.items() if value != {} or key == "campaign"}
-
-
-def _row(combatant: Combatant) -> list[str]:
-    stats = _("foe")
-    if isinstance(combatant, Hero):
-        values = {stat: value for stat, value in combatant.stats if value}
-        stats = ", ".join(f"{stat}\N{NO-BREAK SPACE}{number(value, 0, signed=True)}" for stat, value in values.items())
-    track = (
-        _("{light} light, {heavy} heavy", **combatant.wounds.model_dump())
-        if combatant.wounds
-        else _("endurance {points}", points=combatant.endurance)
-    )
-    others = (
-        f"{setting(key)}: {policy(value) if key == 'policy' and isinstance(value, str) else value_words(key, value)}"
-        for key, value in _departures(combatant, _IN_COLUMNS).items()
-    )
-    name = counted(combatant.name, combatant.count)
-    return [name, stats or "–", track, "; ".join(others), dice(combatant.weapon), str(combatant.armour)]
 
 
 def _settings(path: str, value: Any) -> Iterator[list[str]]:
@@ -59,25 +28,21 @@ def _settings(path: str, value: Any) -> Iterator[list[str]]:
 
 def who_fights(scenario: Scenario) -> list[Block]:
     """Every hero, foe and encounter, and every setting that differs from its default."""
-    header = [_("Who"), _("Stats"), _("Harm track"), _("Also"), _("Weapon"), _("Armour")]
-    rows = [*map(_row, scenario.heroes)]
+    rows = [*map(row_of, scenario.heroes)]
     scenes: dict[str, Scene] = named_scenes(scenario)
     for name, scene in scenes.items():
-        own = [*map(_row, scene.foes)] or [[_("dangers alone"), *[""] * 5]] * (len(scenario.scenes) > 1)
+        own = [*map(row_of, scene.foes)] or [[_("dangers alone"), *[""] * 5]] * (len(scenario.scenes) > 1)
         rows += [[f"{name} – {first}" if len(scenario.scenes) > 1 else first, *rest] for first, *rest in own]
-    shown = [place for place in range(len(header)) if any(row[place] for row in rows)]
-    listing = Listing(
-        _("Who fights."), [header[at] for at in shown], [[row[at] for at in shown] for row in rows], len(shown) - 2
-    )
+    listing = listing_of(_("Who fights."), rows)
 
-    departures = _departures(scenario, {"title", "heroes", "foes"})
-    for encounter in departures.get("campaign", {}).get("encounters", ()):
+    changed = departures(scenario, {"title", "heroes", "foes"})
+    for encounter in changed.get("campaign", {}).get("encounters", ()):
         for key in ("foes", "title"):
             encounter.pop(key, None)
     blocks: list[Block] = [listing]
     if rows := [list(row) for row in ability_rows(scenario)]:
         blocks.append(Listing(_("Their abilities."), [_("Who"), _("Ability"), _("What it does")], rows, 3))
-    if settings := list(_settings("", departures)):
+    if settings := list(_settings("", changed)):
         blocks.append(
             Listing(_("Other settings that differ from the defaults."), [_("Setting"), _("Value")], settings, 2)
         )

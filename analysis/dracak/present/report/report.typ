@@ -23,7 +23,7 @@
 #show figure.caption: it => align(left, text(9pt, fill: faint, it))
 #show figure: set block(above: 1.2em, below: 1.9em)
 
-#let listing(it) = block(breakable: it.rows.len() > 16, above: 1.7em, below: 1.5em, width: 100%, {
+#let listing(it) = block(breakable: it.rows.len() > it.rows_kept_together, above: 1.7em, below: 1.5em, width: 100%, {
   block(sticky: true, below: 0.6em, text(9pt, fill: faint, it.caption))
   set text(9.3pt)
   table(
@@ -62,6 +62,8 @@
   } else if it.kind == "Points" {
     block(sticky: true, above: 1.3em, strong(it.heading))
     text(9.8pt, list(..it.items))
+  } else if it.kind == "Heading" {
+    heading(numbering: none, outlined: false, it.text)
   } else if it.kind == "Code" {
     block(fill: luma(244), inset: 7pt, width: 100%, text(font: "DejaVu Sans Mono", size: 8pt, it.text))
   } else {
@@ -69,16 +71,17 @@
   }
 }
 
-#v(16mm)
+#v(if data.contents_apart { 4mm } else { 16mm })
 #sans(23pt, fill: accent, weight: "bold", data.title)
 #v(-3mm)
 #text(14pt, fill: faint, data.subtitle)
 #v(5mm)
 #for it in data.preface { show-block(it) }
+#if data.contents_apart { pagebreak() }
 #outline(title: data.words.contents)
 
 #for part in data.parts {
-  pagebreak(weak: true)
+  if not data.contents_apart { pagebreak(weak: true) }
   if many { heading(level: 1, part.title) }
   for section in part.sections {
     // A question stays on one page with its answer and its first chart; a long table may run on.

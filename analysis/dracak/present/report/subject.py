@@ -2,17 +2,14 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from itertools import product
 from typing import Any
 
 import pandas as pd
 
 from dracak.present.language import _
 from dracak.results.result import Result
-from dracak.scenario.fights import first_fight_of
 from dracak.scenario.model import Scenario
 from dracak.scenario.policy import LISTED_POLICIES
-from dracak.scenario.presets import preset_names
 from dracak.studies.choices import at_best, best_play_is_quick
 from dracak.studies.edits import CONTRASTING_POLICIES, under_policies
 from dracak.studies.effects import lead_metric
@@ -22,28 +19,15 @@ from dracak.studies.runner import Runner
 from dracak.studies.scope import Encounter, fight_named
 
 
-def open_duels(runner: Runner, stage: Scenario) -> list[Scenario]:
-    """Each shipped class against each shipped foe, where some policy neither surely wins nor surely loses."""
-    pairs = product(preset_names("heroes"), preset_names("foes"))
-    duels = (first_fight_of(stage).vary({"heroes": [hero], "foes": [foe]}) for hero, foe in pairs)
-    return [
-        duel
-        for duel in duels
-        if any(0.1 < each["win"].value < 0.9 for each in runner.run(under_policies(duel, None)).values())
-    ]
-
-
 class Subject:
     """Sections that follow one fight take `fight`: the one asked for, or else the one with the most at stake.
 
     It has a fair GM and no best play, since those say nothing of any metric but `win`.
     """
 
-    def __init__(
-        self, written: Scenario, runner: Runner, is_chapter: bool = False, encounter: Encounter = None
-    ) -> None:
-        self.written, self.runner, self.is_chapter = written, runner, is_chapter
-        self.examiner = Examiner(runner, written, open_duels(runner, written) if is_chapter else ())
+    def __init__(self, written: Scenario, runner: Runner, encounter: Encounter = None) -> None:
+        self.written, self.runner = written, runner
+        self.examiner = Examiner(runner, written)
         self.scenario, self.fights = self.examiner.scenario, self.examiner.fights
         self.name = self._gravest() if encounter is None else fight_named(written, encounter)
         self.fight = self.fights[self.name]

@@ -58,13 +58,12 @@ def attempts(
 
 
 class Examiner:
-    """Tries claims on the fights of one scenario, and on `other_fights` too if there are any."""
+    """Tries claims on the fights of one scenario."""
 
-    def __init__(self, runner: Runner, written: Scenario, other_fights: Iterable[Scenario] = ()) -> None:
+    def __init__(self, runner: Runner, written: Scenario) -> None:
         self.runner, self.plain_play = runner, plain_play(written)
         self.scenario = written.vary(self.plain_play).derived()
         self.fights = fights_of(self.scenario)
-        self._others = {("fight", str(number)): [fight] for number, fight in enumerate(other_fights)}
 
     def findings(self, claims: Iterable[Claim], name: str | None) -> list[Finding]:
         """Of the fight with this name; with None, of the scenario as a whole."""
@@ -95,7 +94,6 @@ class Examiner:
             finding,
             attempts=attempts(self.runner, claim, [fight], variants),
             is_shortlisted=bool(strongest),
-            other_fights=attempts(self.runner, claim, [fight], self._others if claim.is_about_the_rules else {}),
             advice=advice,
             remedies_tried=tried,
         )

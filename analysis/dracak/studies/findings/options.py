@@ -63,7 +63,6 @@ def _no_real_choice(runner: Runner, name: str, option: str, forbidden: tuple[str
         near=at_most(_NEARLY_NOTHING),
         assumptions=lambda assumption: assumption == "gm",
         remedies=lambda fight, _measure: strengthened(fight, forbidden),
-        is_about_the_rules=False,
     )
 
 

@@ -51,8 +51,6 @@ class Claim:
     """Which assumptions it is tried under. Most claims name their policies themselves."""
     remedies: Callable[[Scenario, Measure], Iterable[Changes | None]] = lambda _fight, _measure: ()
     """What might mend it, the mildest first."""
-    is_about_the_rules: bool = True
-    """If not, it speaks of one fight alone, and is tried on no other."""
     follows_the_policy: bool = True
     """Whether its measure plays the fight by the scenario's own policy."""
 
@@ -74,7 +72,7 @@ class Claim:
 
 
 class Attempt(NamedTuple):
-    """The claim under another setting of one assumption, or in another fight."""
+    """The claim under another setting of one assumption."""
 
     assumption: str
     setting: str
@@ -108,7 +106,6 @@ class Finding:
     attempts: tuple[Attempt, ...] = ()
     is_shortlisted: bool = False
     """It was tried only under the assumptions that move its fight most."""
-    other_fights: tuple[Attempt, ...] = ()
     advice: Advice | None = None
     remedies_tried: int = 0
 
@@ -117,13 +114,8 @@ class Finding:
         return tuple(attempt for attempt in self.attempts if not attempt.is_as_written)
 
     @property
-    def is_general(self) -> bool:
-        """It held in at least two thirds of any other fights that it was tried on."""
-        return 3 * sum(attempt.verdict == "holds" for attempt in self.other_fights) >= 2 * len(self.other_fights)
-
-    @property
     def is_robust(self) -> bool:
-        return self.is_general and bool(self.tests) and all(attempt.verdict == "holds" for attempt in self.tests)
+        return bool(self.tests) and all(attempt.verdict == "holds" for attempt in self.tests)
 
     def __str__(self) -> str:
         return str(present("findings:finding_text", self))

@@ -1,0 +1,1 @@
+"""A whole game in words, tables, charts and a report."""

@@ -1,0 +1,1 @@
+"""Numbers that are written as formulas of `[values]` and of a hero's own stats."""

@@ -1,0 +1,257 @@
+"""A game, and the fights that can be made of it."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property
+from itertools import cycle, islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from dracak import limits
+from dracak.errors import InputError
+from dracak.scenario import paths
+from dracak.scenario.combatants import Foe, Hero
+from dracak.scenario.fields import explained, respell, whole_number
+from dracak.scenario.formulas.arithmetic import LEVEL
+from dracak.scenario.formulas.slots import key_for
+from dracak.scenario.formulas.texts import listed_by_level, names_of
+from dracak.scenario.games.settings import SCALE, GameSettings, TypicalFight
+from dracak.scenario.includes import resolve_includes
+from dracak.scenario.model import Scenario
+from dracak.scenario.presets import FOLDER
+from dracak.scenario.toml_file import read_toml
+from dracak.scenario.words import fold, match, unknown
+
+Entry = dict[str, Any]
+"""A hero or foe as it was written, with its formulas."""
+SIDE_OF = {"classes": "heroes", "bestiary": "foes"}
+SHARED = ("values", "rules", "gm", "policy", "skill", "targeting", "best_play", "max_exchanges")
+KEYS = (*SIDE_OF, *GameSettings.model_fields, *SHARED)
+_USUAL_LEVELS = 5
+
+
+class Party(NamedTuple):
+    label: str
+    """Its size, or where two parties are of one size, who is in it."""
+    classes: tuple[str, ...]
+
+
+class Game:
+    """Classes, levels, a bestiary and house rules. It never changes: `vary` makes a changed copy."""
+
+    def __init__(self, everyone: Scenario, settings: Mapping[str, Any], passed_over: Iterable[str] = ()) -> None:
+        """`everyone` has the classes as its heroes and the bestiary as its foes. `load_game` is the way to get one."""
+        self.everyone, self.source, self._written = everyone, everyone.source, dict(settings)
+        self.passed_over = list(passed_over)
+        """What was not read of its sheets."""
+        with explained(self.source):
+            self.settings = GameSettings.model_validate(settings)
+        data = everyone.written()
+        self._shared = {key: data[key] for key in SHARED if key in data}
+        self.classes, self.bestiary = (self._by_name(key, data[side]) for key, side in SIDE_OF.items())
+        self._refuse_what_makes_no_game()
+        with in_a_games_words(self.source, data):
+            self._at = {level: everyone.vary({f"values.{LEVEL}": level}) for level in self.levels}
+        self.parties = self._parties()
+        for number, situation in enumerate(self.situations):
+            self._check(number, situation)
+
+    def _by_name(self, key: str, entries: list[Entry]) -> dict[str, Entry]:
+        names = [fold(entry["name"]) for entry in entries]
+        for entry in (entry for entry in entries if names.count(fold(entry["name"])) > 1):
+            raise InputError(f"{self.source}: {key}: {entry['name']} is there twice; give each a name of its own")
+        return {entry["name"]: _one_of_each(entry) for entry in entries}
+
+    def _refuse_what_makes_no_game(self) -> None:
+        problems = {
+            (f"values.{LEVEL}", "a game is judged at each of its levels; set those, like levels = [3]"): (
+                LEVEL in self.everyone.values
+            ),
+            (f"values.{SCALE}", "is set by each situation; pick another name"): SCALE in self.everyone.values,
+            ("situations", "at least one weight must be above 0"): not any(each.weight for each in self.situations),
+            ("situations", "give each a title of its own"): (
+                len({fold(each.title) for each in self.situations}) < len(self.situations)
+            ),
+        }
+        for level in self.levels if self.situations else ():
+            problems["situations", f"none is met at level {level}; add one"] = not self.situations_at(level)
+        if found := [problem for problem, is_there in problems.items() if is_there]:
+            raise InputError.at(self.source, found)
+
+    @property
+    def title(self) -> str:
+        return self.settings.title or Path(self.source).name
+
+    @cached_property
+    def levels(self) -> tuple[int, ...]:
+        """Unless they are given: as far as anything is listed by level, and to 5 at least if formulas go by it."""
+        if self.settings.levels:
+            return tuple(sorted(set(self.settings.levels)))
+        recipe, tops = self.everyone.recipe, [1]
+        for _place, formula in recipe.formulas:
+            if entries := listed_by_level(formula):
+                tops.append(len(entries))
+            tops += [_USUAL_LEVELS for each in entries or [formula] if LEVEL in names_of(each, with_dice=True)]
+        tops += [ability.from_level or 1 for _place, ability in recipe.dormant]
+        return tuple(range(1, min(limits.GAME_LEVELS, max(tops)) + 1))
+
+    @cached_property
+    def situations(self) -> tuple[TypicalFight, ...]:
+        usual = read_toml(FOLDER / "situations.toml")
+        return self.settings.situations or GameSettings.model_validate(usual).situations
+
+    def situations_at(self, level: int) -> list[TypicalFight]:
+        return [each for each in self.situations if each.weight and level in (each.levels or [level])]
+
+    @property
+    def names_its_play(self) -> bool:
+        return "policy" in self._shared
+
+    @cached_property
+    def monsters(self) -> list[str]:
+        """Those of the bestiary that can make a fight by themselves, as one that waits to arrive cannot."""
+        waits = (any(each.wait for one in foe.abilities for each in one.parsed) for foe in self.everyone.foes)
+        return [name for name, does in zip(self.bestiary, waits, strict=True) if not does]
+
+    def at(self, level: int) -> Scenario:
+        """Everyone, with their numbers worked out."""
+        return self._at[level]
+
+    def hero(self, name: str, level: int) -> Hero:
+        return self._at[level].heroes[list(self.classes).index(name)]
+
+    def monster(self, name: str, level: int) -> Foe:
+        return self._at[level].foes[list(self.bestiary).index(name)]
+
+    def _parties(self) -> tuple[Party, ...]:
+        found: list[tuple[str, ...]] = []
+        for number, given in enumerate(self.settings.parties):
+            try:
+                if isinstance(given, list | tuple):
+                    whole_number(len(given), 1, limits.HEROES)
+                    found.append(tuple(match("class", name, self.classes) for name in given))
+                else:
+                    found.append(tuple(islice(cycle(self.classes), whole_number(given, 1, limits.HEROES))))
+            except ValueError as error:
+                raise InputError.at(self.source, [(f"parties.{number}", str(error))]) from None
+        found = sorted(dict.fromkeys(found), key=len)
+        sizes = [len(party) for party in found]
+        return tuple(Party(str(len(own)) if sizes.count(len(own)) == 1 else " + ".join(own), own) for own in found)
+
+    def foes_of(self, situation: TypicalFight) -> list[Entry]:
+        """A name is first looked for in the bestiary."""
+        known, entries = {fold(name): entry for name, entry in self.bestiary.items()}, []
+        for foe in situation.foes:
+            own = dict(foe) if isinstance(foe, Mapping) else {"use": foe}
+            if fold(str(own.get(key := key_for(own, "use")))) in known:
+                own[key] = known[fold(str(own[key]))]
+            elif isinstance(own.get(key), str) and "." not in own[key]:
+                raise InputError(f"{self.source}: foes: {unknown('monster', own[key], self.bestiary)}")
+            entries.append(own)
+        return list(resolve_includes({"foes": entries}, Path(self.source).parent, self.source)["foes"])
+
+    def _check(self, number: int, situation: TypicalFight) -> None:
+        for level in (level for level in self.levels if situation in self.situations_at(level)):
+            try:
+                foes = [next(iter(self.bestiary.values()))] if situation.picks_foes else self.foes_of(situation)
+                self.fight(level, self.classes.values(), foes, situation)
+            except InputError as error:
+                raise InputError(
+                    str(error).replace(f"{self.source}: ", f"{self.source}: situations.{number}.")
+                ) from None
+
+    def fight(
+        self,
+        level: int,
+        heroes: Iterable[Entry | str],
+        foes: Iterable[Entry] | Mapping[str, int],
+        situation: TypicalFight | None = None,
+        scale: int = 1,
+        policy: Any = None,
+    ) -> Scenario:
+        """A scenario for `simulate` or any study: `game.fight(3, ["Válečník", "Zloděj"], {"Vlk": 4})`."""
+        data = self._shared | ({"policy": policy} if policy else {})
+        data["values"] = data.get("values", {}) | {LEVEL: level} | ({SCALE: scale} if situation else {})
+        data["heroes"] = [self.classes[self.named(hero, "class")] if isinstance(hero, str) else hero for hero in heroes]
+        if isinstance(foes, Mapping):
+            foes = [self.bestiary[self.named(name, "monster")] | {"count": count} for name, count in foes.items()]
+        if situation:
+            data |= {"title": situation.title, "script": situation.script, "objective": situation.objective}
+        return Scenario.from_data(data | {"foes": list(foes)}, self.source, is_derived=True)
+
+    def named(self, name: str, what: str) -> str:
+        """A class or a monster, in its proper spelling."""
+        known = self.classes if what == "class" else self.bestiary
+        try:
+            return name if name in known else match(what, name, known)
+        except ValueError as error:
+            raise InputError(f"{self.source}: {error}") from None
+
+    def vary(self, changes: Mapping[str, Any]) -> "Game":
+        """A copy with values changed by path: `{"Drak.armour": 1, "rules.trauma": 0, "levels": "1..3"}`."""
+        settings, others = paths.editable(self._written), {}
+        for path, value in changes.items():
+            first, dot, rest = str(path).partition(".")
+            if fold(first) not in GameSettings.model_fields:
+                if fold(rest.rpartition(".")[2]) == "count":
+                    raise InputError(
+                        f"{self.source}: {path}: a game's studies pick the counts; see most_foes and parties"
+                    )
+                others[SIDE_OF.get(fold(first), first) + dot + rest] = value
+                continue
+            if fold(first) == "situations" and rest:
+                settings["situations"] = [each.written() for each in self.situations]
+            for keys in paths.locate_within(settings, str(path), self.source):
+                paths.assign(settings, keys, value, self.source)
+        for key in {fold(path.partition(".")[0]) for path in others} & {
+            "script",
+            "objective",
+            "campaign",
+            "turn_order",
+        }:
+            raise InputError(f"{self.source}: {key}: is no part of a game; its situations have scripts and objectives")
+        with in_a_games_words(self.source, self.everyone.written()):
+            everyone = self.everyone.vary(others)
+        return Game(everyone, settings, self.passed_over) if changes else self
+
+    def __repr__(self) -> str:
+        return f"Game({self.title!r}: {len(self.classes)} classes, {len(self.bestiary)} monsters, levels {self.levels})"
+
+
+@contextmanager
+def in_a_games_words(source: str, data: Mapping[str, Any]) -> Iterator[None]:
+    """Turns heroes.2 in a message into classes.Zloděj."""
+
+    def renamed(found: re.Match[str]) -> str:
+        entry = data[found[1]][int(found[2])] if int(found[2]) < len(data[found[1]]) else None
+        name = entry.get(key_for(entry, "name")) if isinstance(entry, dict) else None
+        return f"{source}: {'classes' if found[1] == 'heroes' else 'bestiary'}.{name or found[2]}"
+
+    try:
+        yield
+    except InputError as error:
+        raise InputError(re.sub(rf"{re.escape(source)}: (heroes|foes)\.(\d+)", renamed, str(error))) from None
+
+
+def game_of(data: Mapping[str, Any], source: str, passed_over: Iterable[str]) -> Game:
+    """From data whose every `use` is resolved."""
+    try:
+        table = respell(data)
+    except ValueError as error:
+        raise InputError(f"{source}: {error}") from None
+    problems = [(key, unknown("key", key, KEYS)) for key in table.keys() - KEYS]
+    problems += [(key, f'is needed; name a sheet, like {key} = "game.xlsx"') for key in SIDE_OF if not table.get(key)]
+    if problems:
+        raise InputError.at(source, problems)
+    sides = {side: _one_of_each(table[key]) for key, side in SIDE_OF.items()}
+    with in_a_games_words(source, sides):
+        everyone = Scenario.from_data({key: table[key] for key in SHARED if key in table} | sides, source)
+    return Game(everyone, {key: table[key] for key in GameSettings.model_fields if key in table}, passed_over)
+
+
+def _one_of_each(entries: Any) -> Any:
+    """How many there are is for the studies to say."""
+    if isinstance(entries, list):
+        return [*map(_one_of_each, entries)]
+    return {key: own for key, own in entries.items() if fold(key) != "count"} if isinstance(entries, dict) else entries

@@ -1,0 +1,1 @@
+"""Heroes and foes from spreadsheets, a row each."""
