@@ -1,18 +1,22 @@
-"""Writes the reports and the README's chart into this folder."""
+"""Writes the reports on the example game, and the README's chart, into this folder."""
 
 from pathlib import Path
 
-from dracak.present.charts.style import rendered
-from dracak.present.report.building import report
-from dracak.present.report.positions import routes
-from dracak.present.report.subject import Subject
-from dracak.scenario.loading import load
+import dracak
+from dracak.present.games.report import game_report
+from dracak.present.report.document import typeset
+from dracak.studies.games.arena import Arena
+from dracak.studies.games.classes import classes_in
 from dracak.studies.runner import running
 
 FOLDER = Path(__file__).parent
 
-for lang in ("en", "cs"):
-    report(path=FOLDER / f"balance-{lang}.pdf", lang=lang, seed=1)
-with running(seed=1) as runner:
-    chart = routes(Subject(load("duel"), runner)).blocks[0]
-(FOLDER / "routes.svg").write_bytes(rendered(chart.draw, "svg"))
+if __name__ == "__main__":
+    # One arena, so that the fights are played once for all three.
+    with running(seed=1) as runner:
+        arena = Arena(dracak.load_game(), runner)
+        for lang in ("en", "cs"):
+            with dracak.language(lang):
+                document = game_report(arena, lambda lang=lang: f"dracak report --lang {lang} --seed 1")
+                (FOLDER / f"balance-{lang}.pdf").write_bytes(typeset(document))
+        classes_in(arena).save(FOLDER / "classes.svg")
