@@ -3,13 +3,17 @@
 import os
 import subprocess
 import sys
+from functools import cache
+from io import BytesIO
 from pathlib import Path
 
 import pytest
+from babel.messages import pofile
 
 import dracak
 
 ROOT = Path(__file__).parents[1]
+SOURCE = ROOT / "analysis" / "dracak"
 CASES = ROOT / "tests" / "cases"
 BENCH = ROOT / "benchmarks" / "scenarios"
 DUEL = CASES / "duel.toml"
@@ -32,6 +36,13 @@ def assert_within_error(estimate, exact, what=""):
     """Five standard errors are about two and a half times the reach of a 95 % interval."""
     reach = estimate.high - estimate.value if exact > estimate.value else estimate.value - estimate.low
     assert abs(estimate.value - exact) <= 2.55 * reach + 1e-9, (what, estimate, exact)
+
+
+@cache
+def czech_messages():
+    """Of all the catalogues."""
+    parts = sorted((SOURCE / "locale" / "cs").glob("*.po"))
+    return [message for part in parts for message in pofile.read_po(BytesIO(part.read_bytes())) if message.id]
 
 
 def refusal(action, *arguments, **keywords):

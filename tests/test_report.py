@@ -2,13 +2,9 @@
 
 import re
 from functools import cache
-from io import BytesIO
-from pathlib import Path
-from string import Formatter
 
 import openpyxl
 import pytest
-from babel.messages import extract, pofile
 from pypdf import PdfReader
 
 import dracak
@@ -18,10 +14,7 @@ from dracak.present.report.document import Card
 from dracak.studies.findings.examining import Examiner
 from dracak.studies.findings.patterns import about_classes
 from dracak.studies.runner import running
-from support import AWKWARD_NAMES, CASES, DUEL, ROOT
-
-SOURCE = ROOT / "analysis" / "dracak"
-CATALOGUE = pofile.read_po(BytesIO((SOURCE / "present" / "locale" / "cs.po").read_bytes()))
+from support import AWKWARD_NAMES, CASES, DUEL, czech_messages
 
 
 def text_of(path):
@@ -81,30 +74,9 @@ def test_a_change_against_its_baseline_in_czech(tmp_path):
     after = f"{100 * dracak.solve(dracak.load(DUEL, changes))['win'].value:.1f}".replace(".", ",")
     assert f"67,4 % → {after} %" in text
     assert "rules.options.cover.taken" in text
-    english = (m.id for m in CATALOGUE if isinstance(m.id, str) and len(m.id) > 12 and m.id != m.string)
+    english = (m.id for m in czech_messages() if isinstance(m.id, str) and len(m.id) > 12 and m.id != m.string)
     assert not [
         message for message in english if message.split("{")[0].strip() in text and len(message.split("{")[0]) > 12
-    ]
-
-
-def test_every_message_has_its_czech_and_no_translation_is_left_over():
-    keywords = extract.DEFAULT_KEYWORDS | dict.fromkeys(("N_", "say", "clause"))
-    messages = {found[2] for found in extract.extract_from_dir(SOURCE, keywords=keywords)}
-    assert messages == {message.id for message in CATALOGUE if message.id}
-
-    def fields(text):
-        return {name for _, name, _, _ in Formatter().parse(text) if name}
-
-    for message in filter(lambda message: message.id, CATALOGUE):
-        english, czech = (message.id[0], message.string) if message.pluralizable else (message.id, [message.string])
-        assert all(form and fields(form) == fields(english) for form in czech), english
-
-
-def test_no_message_hides_from_the_catalogue_inside_an_f_string():
-    assert not [
-        path
-        for path in Path(SOURCE).rglob("*.py")
-        if re.search(r'f"[^"\n]*\{(_|say|clause)\(', path.read_text(encoding="utf-8"))
     ]
 
 

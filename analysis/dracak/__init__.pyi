@@ -3,7 +3,6 @@ from .errors import InputError as InputError
 from .errors import PassedOver as PassedOver
 from .errors import TooLargeError as TooLargeError
 from .present import charts as charts
-from .present.language import language as language
 from .present.report.building import report as report
 from .present.workbench import workbench as workbench
 from .results.answers import replay as replay
@@ -43,3 +42,4 @@ from .studies.study import Study as Study
 from .studies.sweep import sweep as sweep
 from .studies.tune import tune as tune
 from .studies.weights import weights as weights
+from .translation import language as language

@@ -6,11 +6,16 @@ from collections.abc import Iterable
 class InputError(Exception):
     """Bad input. The message names the file, the place in it and the cure."""
 
+    problems: tuple[tuple[str, str], ...] = ()
+    """Each as (place, message), where the places are known."""
+
     @classmethod
     def at(cls, source: str, problems: Iterable[tuple[str, str]]) -> "InputError":
         """One line for each (place, message)."""
-        lines = (": ".join(part for part in (source, place, message) if part) for place, message in problems)
-        return cls("\n".join(dict.fromkeys(lines)))
+        distinct = tuple(dict.fromkeys(problems))
+        error = cls("\n".join(": ".join(filter(None, (source, place, message))) for place, message in distinct))
+        error.problems = distinct
+        return error
 
 
 class TooLargeError(InputError):

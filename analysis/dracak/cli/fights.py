@@ -33,9 +33,9 @@ Saved = Annotated[
 
 def _check(outputs: list[str] | None, tables: list[str] | None, lang: str) -> None:
     from dracak.outputs import RESULT_ENDINGS, check_target
-    from dracak.present.language import LANGUAGES
     from dracak.results.sources import TABLES
     from dracak.scenario.fields import chosen
+    from dracak.translation import LANGUAGES
 
     chosen("language", lang, LANGUAGES)
     for name in tables or ():
@@ -63,8 +63,8 @@ def _print(result: "Result", as_json: bool, tables: list[str] | None, lang: str)
         columns = {name: result.table(name).to_dict("list") for name in tables or ()}
         print(json.dumps(result.to_dict() | ({"tables": columns, "sample_size": result.sample_size} if tables else {})))
         return
-    from dracak.present.language import language
     from dracak.present.summary import detail, summary
+    from dracak.translation import language
 
     with language(lang):
         show(summary(result))

@@ -25,8 +25,8 @@ def init(
 ) -> None:
     """Write a commented scenario to edit; or for a FILE that ends in .xlsx, a workbook of classes and monsters."""
     from dracak.outputs import write_whole
-    from dracak.present.language import language
     from dracak.scenario.presets import FOLDER
+    from dracak.translation import language
 
     if Path(file).suffix.lower() in (".csv", ".ods", ".xls"):
         raise InputError(f"{file}: a workbook to fill in is written as .xlsx; a spreadsheet program can convert it")

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
-from dracak.present.language import N_, _, current, ngettext
 from dracak.present.terms import ability_word, dice, term
 from dracak.scenario.abilities import Ability
 from dracak.scenario.model import Scenario
 from dracak.scenario.places import combatants_by_place
 from dracak.scenario.triggers import Condition, State, Trigger
 from dracak.scenario.words import INTENTS, fold
+from dracak.translation import N_, _, current, ngettext
 
 _WHEN = {
     ("always", "own"): N_("always"),

@@ -2,13 +2,13 @@
 
 from dracak.engine.estimates import Estimate
 from dracak.present.figures import percent, short
-from dracak.present.language import _, listed
 from dracak.present.line_words import target_words
 from dracak.present.terms import dice, term
 from dracak.rules.tactics import aim_of, plays_skilled, targeting_of
 from dracak.scenario.fights import named_scenes
 from dracak.scenario.house_rules import in_force
 from dracak.scenario.model import Scenario
+from dracak.translation import _, listed
 
 
 def _weights(kind: str, weights: dict[str, float]) -> str:

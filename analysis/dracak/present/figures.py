@@ -6,8 +6,8 @@ from babel.numbers import format_decimal
 
 from dracak.engine.estimates import Estimate
 from dracak.engine.metrics import CHANCES
-from dracak.present.language import _, current
 from dracak.studies.figure import ROUNDING, Figure
+from dracak.translation import _, current
 
 NO_BREAK = "\N{NO-BREAK SPACE}"
 SIGNS = {"at least": "≥", "at most": "≤", "between": "?", "not run": "?"}

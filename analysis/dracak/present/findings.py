@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from dracak.present.figures import is_chance
-from dracak.present.language import N_, _
 from dracak.present.sentences import move_words, say, setting_words
 from dracak.present.terms import term
 from dracak.studies.findings.records import Attempt, Finding
+from dracak.translation import N_, _
 
 
 class _Words(NamedTuple):

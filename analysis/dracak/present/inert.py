@@ -1,8 +1,8 @@
 """Settings that never come into play, in words."""
 
-from dracak.present.language import N_, _
 from dracak.rules.inert import inert_settings
 from dracak.scenario.model import Scenario
+from dracak.translation import N_, _
 
 _REASONS = {
     "never_reached": N_("{place} is never reached: the most there can be is {limit}."),

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from dracak.present.language import N_, _, listed
 from dracak.present.terms import choice, policy, term
 from dracak.rules.events import MOVES
 from dracak.rules.tactics import Targeting
+from dracak.translation import N_, _, listed
 
 if TYPE_CHECKING:
     from dracak.engine.learning.lines import Line

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from dracak.present.abilities import Words
-from dracak.present.language import _, current, language, ngettext
 from dracak.present.terms import term
 from dracak.results.replays import Deed, Exchange, Replay, Standing
 from dracak.rules.events import Beat
 from dracak.scenario.ability_checks import every_ability
 from dracak.scenario.fights import named_scenes
 from dracak.scenario.words import POSITIONS
+from dracak.translation import _, current, language, ngettext
 
 
 def narrate(replay: Replay, lang: str | None) -> str:

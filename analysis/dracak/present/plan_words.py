@@ -5,10 +5,10 @@ from typing import Any
 import pandas as pd
 
 from dracak.present.figures import number, short
-from dracak.present.language import _
 from dracak.present.narration import wounds
 from dracak.present.terms import choice, term
 from dracak.results.plans import SITUATION
+from dracak.translation import _
 
 
 def plan_in_words(plan: pd.DataFrame) -> pd.DataFrame:

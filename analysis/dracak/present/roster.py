@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from typing import Any
 
 from dracak.present.figures import number
-from dracak.present.language import _
 from dracak.present.listing import Listing
 from dracak.present.sentences import value_words
 from dracak.present.terms import ability_word, dice, policy, setting
 from dracak.scenario.combatants import Combatant, Hero
 from dracak.studies.lineups import counted
+from dracak.translation import _
 
 _IN_COLUMNS = {"name", "count", "stats", "wounds", "endurance", "weapon", "armour", "abilities"}
 

@@ -7,7 +7,6 @@ from typing import Any
 
 from dracak.present.figures import figure_of, is_chance, number, short, told
 from dracak.present.games.terms import bonus_words, build_words, cases_words, check_words, rule_words
-from dracak.present.language import N_, _, listed, translated
 from dracak.present.terms import ability_word, choice, dice, improvement, policy, setting, term
 from dracak.scenario.dice import Dice
 from dracak.studies.differences import Edit
@@ -15,6 +14,7 @@ from dracak.studies.effects import Move
 from dracak.studies.figure import Figure
 from dracak.studies.findings.records import Attempt
 from dracak.studies.targets import Target
+from dracak.translation import N_, _, listed, translated
 
 _MOST_NAMED = 6
 

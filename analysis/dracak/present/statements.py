@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from dracak.present.findings import standing_words
 from dracak.present.games.words import TEMPLATES as OF_GAMES
-from dracak.present.language import N_, ngettext
 from dracak.present.sentences import clause, say
 from dracak.studies.study import Statement
+from dracak.translation import N_, ngettext
 
 _METHODS = {
     "exact": N_("All figures are exact."),

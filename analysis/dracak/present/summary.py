@@ -11,13 +11,13 @@ from dracak.present import figures
 from dracak.present.abilities import Words
 from dracak.present.assumed import assumptions
 from dracak.present.inert import inert_words
-from dracak.present.language import _, ngettext
 from dracak.present.terminal import as_html, as_text, aside, heading, table
 from dracak.present.terms import policy, term
 from dracak.results.result import Found, Result
 from dracak.rules import RULES_VERSION
 from dracak.scenario.ability_checks import every_ability
 from dracak.scenario.fights import named_scenes, title_of
+from dracak.translation import _, ngettext
 
 _MOST_ROWS = 60
 _ALWAYS_SHOWN = ("win", "mutual", "loss", "hero_out", "exchanges", "dealt", "taken", "complications")

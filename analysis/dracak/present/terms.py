@@ -3,9 +3,9 @@
 import re
 from functools import cache
 
-from dracak.present.language import N_, _, current
 from dracak.scenario.presets import FOLDER
 from dracak.scenario.toml_file import read_toml
+from dracak.translation import N_, _, current
 
 _TERMS = {
     "metric": {

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from dracak import limits
+from dracak.confinement import check_readable
 from dracak.errors import InputError
 
 _QUOTED = re.compile(r""""(?:[^"\\]|\\.)*"|'[^']*'""")
@@ -51,6 +52,7 @@ _REPEATED = "this is given twice; keep one, and head each hero or foe with doubl
 
 def read_text(path: Path, most_bytes: int) -> str:
     source = str(path)
+    check_readable(path)
     try:
         if not path.is_file():
             raise InputError(f"{source}: there is no such file; check its name and folder")
@@ -73,11 +75,14 @@ def unambiguous_float(text: str) -> float | str:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    text = read_text(path, limits.FILE_BYTES)
+    return parse_toml(read_text(path, limits.FILE_BYTES), str(path))
+
+
+def parse_toml(text: str, source: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text, parse_float=unambiguous_float)
     except (ValueError, RecursionError) as error:
-        raise InputError.at(str(path), _syntax_problems(text, error)) from None
+        raise InputError.at(source, _syntax_problems(text, error)) from None
 
 
 def _syntax_problems(text: str, error: Exception) -> list[tuple[str, str]]:

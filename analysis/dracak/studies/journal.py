@@ -8,6 +8,7 @@ from importlib.metadata import version
 
 from platformdirs import user_cache_path
 
+from dracak.confinement import OWN_FOLDER, confining_folder
 from dracak.engine.estimates import Estimate
 from dracak.results.result import Versions
 from dracak.studies.trials import Outcome
@@ -20,7 +21,8 @@ class Journal:
 
     def __init__(self, request: object) -> None:
         name = hashlib.sha256(json.dumps([request, Versions(), version("dracak")]).encode()).hexdigest()[:32]
-        self._path = user_cache_path("dracak") / f"{name}.jsonl"
+        confined = confining_folder()
+        self._path = (confined / OWN_FOLDER if confined else user_cache_path("dracak")) / f"{name}.jsonl"
         self._unwritten: list[str] = []
         self._written_at = time.monotonic()
         self.seed: int | None = None

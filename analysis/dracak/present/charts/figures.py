@@ -11,10 +11,10 @@ from dracak.errors import InputError
 from dracak.present.charts import marks
 from dracak.present.charts.style import INK, drawing, height_needed, keeping_its_height, scale
 from dracak.present.figures import brief, is_chance
-from dracak.present.language import _
 from dracak.present.study_parts import figures_in
 from dracak.present.terms import term
 from dracak.studies.figure import Figure
+from dracak.translation import _
 
 Row = TypeVar("Row")
 MOST_ROWS = 40

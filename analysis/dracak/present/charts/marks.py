@@ -13,9 +13,9 @@ from dracak.arrays import Array, Floats
 from dracak.engine.estimates import Estimate
 from dracak.present.charts.style import FONT, INK, LOOKS, looks_for, wrapped
 from dracak.present.figures import SIGNS
-from dracak.present.language import _
 from dracak.present.terms import policy
 from dracak.studies.figure import Figure, highest, lowest
+from dracak.translation import _
 
 _SHADES = LinearSegmentedColormap.from_list("dracak", ["#f7fbff", "#8cc0e0", "#0b4a78"])
 _LABEL_POINTS = 11

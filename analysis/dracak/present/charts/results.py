@@ -14,10 +14,10 @@ from dracak.errors import InputError
 from dracak.present import figures
 from dracak.present.charts import marks
 from dracak.present.charts.style import drawing, scale
-from dracak.present.language import _, listed
 from dracak.present.terms import policy, term
 from dracak.results.result import Result
 from dracak.scenario.words import POSITIONS
+from dracak.translation import _, listed
 
 Results = Result | Mapping[str, Result]
 _MOST_STEPS = 24

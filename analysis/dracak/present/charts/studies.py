@@ -14,7 +14,6 @@ from dracak.present.charts import marks
 from dracak.present.charts.figures import MOST_ROWS, by_policy, curves, dot_rows, first_rows, panels, ranges, ranking
 from dracak.present.charts.style import drawing, keeping_its_height, scale
 from dracak.present.games.charts import CHARTS as GAME_CHARTS
-from dracak.present.language import _, listed
 from dracak.present.study_parts import figures_in, parts_of
 from dracak.present.terms import choice, improvement, policy, term
 from dracak.studies.figure import Figure, highest, lowest
@@ -22,6 +21,7 @@ from dracak.studies.lineups import counted
 from dracak.studies.robustness import AS_WRITTEN
 from dracak.studies.study import Study
 from dracak.studies.weights import AS_WRITTEN as FIGHT_AS_WRITTEN
+from dracak.translation import _, listed
 
 _MOST_LINES = 7
 

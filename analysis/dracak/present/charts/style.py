@@ -21,8 +21,8 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from dracak.present.figures import NO_BREAK, short
-from dracak.present.language import current, language
 from dracak.scenario.policy import POLICY_NAMES
+from dracak.translation import current, language
 
 INK, FAINT = "#222222", "#dddddd"
 FONT = "DejaVu Sans"

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from dracak.present.language import N_, _
 from dracak.present.report.document import Block, Card
 from dracak.present.statements import all_worded, worded
 from dracak.studies.games import classes, stats
@@ -11,6 +10,7 @@ from dracak.studies.games.audit import grouped
 from dracak.studies.games.bonuses import evening_of
 from dracak.studies.games.checks import Check
 from dracak.studies.grids import as_arguments
+from dracak.translation import N_, _
 
 _MOST_CARDS = 6
 _TO_DO = {

@@ -11,12 +11,12 @@ from dracak.present.charts.figures import curves, dot_rows, first_rows, panels, 
 from dracak.present.charts.style import drawing
 from dracak.present.games.listings import level_name, party_name
 from dracak.present.games.terms import word
-from dracak.present.language import _
 from dracak.present.study_parts import figures_in
 from dracak.scenario.games.settings import GRADES
 from dracak.studies.figure import Figure
 from dracak.studies.games.classes import ALONE, EVERY_KIND
 from dracak.studies.study import Study
+from dracak.translation import _
 
 
 def _usual(study: pd.DataFrame) -> tuple[pd.DataFrame, str]:

@@ -8,7 +8,6 @@ import pandas as pd
 
 from dracak.present.figures import brief, cell, number, told
 from dracak.present.games.terms import rule_words, signed, title, word
-from dracak.present.language import _
 from dracak.present.listing import Listing
 from dracak.present.study_parts import figures_in
 from dracak.present.terms import term
@@ -18,6 +17,7 @@ from dracak.studies.figure import Figure
 from dracak.studies.games.builds import Rule
 from dracak.studies.games.classes import ALONE, EVERY_KIND
 from dracak.studies.study import Study
+from dracak.translation import _
 
 _LEVELS_ACROSS, _ROWS_ON_A_PAGE = 6, 45
 

@@ -10,7 +10,6 @@ from dracak.present.figures import cell
 from dracak.present.games import charts, listings
 from dracak.present.games.advice import next_steps
 from dracak.present.games.terms import title, word
-from dracak.present.language import _
 from dracak.present.listing import Listing
 from dracak.present.report.document import Block, Card, Chart, Code, Document, Heading, Part, Points, Section
 from dracak.present.roster import roster
@@ -28,6 +27,7 @@ from dracak.studies.games.play import contrasts_of
 from dracak.studies.games.stats import on_builds, on_stats, stats_in
 from dracak.studies.lineups import counted
 from dracak.studies.study import Study
+from dracak.translation import _
 
 
 def _notes(study: Study, *whats: str) -> list[str]:

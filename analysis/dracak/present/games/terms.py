@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from dracak.present.figures import NO_BREAK, number
-from dracak.present.language import N_, _
 from dracak.present.terms import setting, term
+from dracak.translation import N_, _
 
 if TYPE_CHECKING:
     from dracak.studies.games.bonuses import Bonus

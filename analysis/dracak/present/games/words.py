@@ -1,6 +1,6 @@
 """What the studies of a game say. `terms` has the words for the things that they speak of."""
 
-from dracak.present.language import N_
+from dracak.translation import N_
 
 _GROUNDS = {
     "drills": N_(

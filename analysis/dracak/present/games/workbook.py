@@ -5,8 +5,8 @@ from io import BytesIO
 
 import xlsxwriter
 
-from dracak.present.language import N_, _
 from dracak.scenario.presets import FOLDER
+from dracak.translation import N_, _
 
 _SHEETS = {"classes.csv": N_("Classes"), "bestiary.csv": N_("Bestiary")}
 _HEADINGS = (

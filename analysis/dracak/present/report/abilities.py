@@ -7,7 +7,6 @@ import pandas as pd
 from dracak.present.abilities import Words
 from dracak.present.charts.figures import ranking
 from dracak.present.figures import cell
-from dracak.present.language import _, listed
 from dracak.present.report.document import Block, Chart, Listing, Section
 from dracak.present.report.subject import Subject
 from dracak.present.sentences import say
@@ -15,6 +14,7 @@ from dracak.present.study_parts import figures_in
 from dracak.scenario.ability_checks import every_ability
 from dracak.scenario.fights import numbered
 from dracak.studies.abilities import worth_of_abilities
+from dracak.translation import _, listed
 
 
 def abilities(subject: Subject) -> Section | None:

@@ -5,7 +5,6 @@ from importlib.metadata import version
 
 from dracak.present.assumed import assumptions
 from dracak.present.figures import estimate, number
-from dracak.present.language import _
 from dracak.present.report.document import Block, Chart, Code, Listing, Points, Section
 from dracak.present.report.subject import Subject
 from dracak.present.sentences import say
@@ -16,6 +15,7 @@ from dracak.results.answers import DEFAULT_FIGHTS, simulate
 from dracak.results.result import Versions
 from dracak.studies.robustness import robustness
 from dracak.studies.study import methods_of
+from dracak.translation import _
 
 # In half-widths of the 95 % interval: about five standard errors, which chance all but never reaches.
 _DISAGREEMENT = 2.5

@@ -10,7 +10,6 @@ from dracak.present import charts
 from dracak.present.charts import marks
 from dracak.present.charts.style import drawing
 from dracak.present.figures import brief, is_chance
-from dracak.present.language import _
 from dracak.present.report.document import Block, Chart, Section
 from dracak.present.report.subject import Subject
 from dracak.present.sentences import say
@@ -20,6 +19,7 @@ from dracak.scenario.model import Scenario
 from dracak.studies.edits import raised, under_policies
 from dracak.studies.effects import matters
 from dracak.studies.gear import clash, is_immune, is_one_blow
+from dracak.translation import _
 
 Grid = dict[tuple[str, int], Scenario]
 """By the first hero's weapon and the first foe's armour."""

@@ -13,7 +13,6 @@ from dracak.errors import InputError
 from dracak.outputs import PathLike, check_target, write_whole
 from dracak.present.exports import xlsx_bytes
 from dracak.present.games import report as game_sections
-from dracak.present.language import _, current, language
 from dracak.present.report import (
     abilities,
     blows,
@@ -42,6 +41,7 @@ from dracak.studies.games.arena import Arena
 from dracak.studies.grids import as_arguments, quoted
 from dracak.studies.runner import Options, Runner, running
 from dracak.studies.scope import Encounter, fight_named
+from dracak.translation import _, current, language
 
 _REPORT_FIGHTS = 20_000
 _SECTIONS = (

@@ -9,7 +9,6 @@ from matplotlib.axes import Axes
 from dracak.engine.estimates import Estimate
 from dracak.present.charts.figures import ranges
 from dracak.present.charts.results import survival_curves
-from dracak.present.language import _
 from dracak.present.report.document import Block, Chart, Section
 from dracak.present.report.subject import Subject
 from dracak.present.sentences import say
@@ -19,6 +18,7 @@ from dracak.scenario.policy import LISTED_POLICIES
 from dracak.studies.edits import GM_PROFILES, under_policies, with_gm
 from dracak.studies.figure import Figure, highest, lowest
 from dracak.studies.scope import as_campaign, campaign_remarks
+from dracak.translation import _
 
 _HEALING = (0, 1, 2, 4, "full")
 

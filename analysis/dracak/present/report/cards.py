@@ -1,10 +1,10 @@
 """Findings as they stand in a report."""
 
 from dracak.present.findings import advice_words, claim_words, evidence_words, standing_words
-from dracak.present.language import _
 from dracak.present.report.document import Block, Card, Points
 from dracak.studies.findings.records import Finding
 from dracak.studies.grids import as_arguments
+from dracak.translation import _
 
 
 def cards(findings: list[Finding], names_fights: bool = False) -> list[Block]:

@@ -7,7 +7,6 @@ import pandas as pd
 
 from dracak.present.charts.figures import dot_rows
 from dracak.present.findings import standing_words
-from dracak.present.language import N_, _
 from dracak.present.report.basis import small_print
 from dracak.present.report.document import Block, Card, Chart, Listing, Section
 from dracak.present.report.subject import Subject, as_table
@@ -26,6 +25,7 @@ from dracak.studies.robustness import Question, robustness, tried
 from dracak.studies.runner import Runner
 from dracak.studies.scope import campaign_remarks, side_by_side
 from dracak.studies.study import stated
+from dracak.translation import N_, _
 
 _MOVES = N_("{gap.metric} goes from {before} to {after} under {gap.policy}, by {gap}.")
 

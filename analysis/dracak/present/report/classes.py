@@ -4,7 +4,6 @@ from typing import Any
 
 import pandas as pd
 
-from dracak.present.language import _
 from dracak.present.report.document import Chart, Section
 from dracak.present.report.subject import Subject
 from dracak.present.sentences import say
@@ -15,6 +14,7 @@ from dracak.studies.figure import mean
 from dracak.studies.lineups import usual_foes, usual_heroes
 from dracak.studies.matrix import matrix
 from dracak.studies.study import Study
+from dracak.translation import _
 
 
 def classes(subject: Subject) -> Section | None:

@@ -1,7 +1,6 @@
 """The sections on the players' choices."""
 
 from dracak.present.figures import number
-from dracak.present.language import _
 from dracak.present.line_words import how_to_follow, party_header, party_rows
 from dracak.present.plan_words import plan_in_words
 from dracak.present.report.cards import cards
@@ -16,6 +15,7 @@ from dracak.studies.edits import Changes
 from dracak.studies.figure import Figure
 from dracak.studies.findings.options import about_options
 from dracak.studies.plan import plan
+from dracak.translation import _
 
 _PLAN_ROWS = 5
 

@@ -13,8 +13,8 @@ import typst
 from matplotlib.axes import Axes
 
 from dracak.present.charts.style import rendered
-from dracak.present.language import _, current
 from dracak.present.listing import Listing as Listing
+from dracak.translation import _, current
 
 
 @dataclass

@@ -6,7 +6,6 @@ import pandas as pd
 
 from dracak.present import charts
 from dracak.present.figures import cell
-from dracak.present.language import _
 from dracak.present.report.document import Block, Chart, Listing, Section
 from dracak.present.report.subject import Subject
 from dracak.present.sentences import say
@@ -14,6 +13,7 @@ from dracak.present.study_parts import figures_in
 from dracak.present.terms import term
 from dracak.rules.state import OUTCOMES
 from dracak.studies.figure import highest
+from dracak.translation import _
 
 _MOST_OUTS = 10
 

@@ -6,7 +6,6 @@ from typing import Any
 
 from dracak.present.charts.figures import by_policy, curves
 from dracak.present.figures import cell, figure_of, told
-from dracak.present.language import _
 from dracak.present.report.document import Block, Chart, Listing, Section
 from dracak.present.report.subject import Subject
 from dracak.present.sentences import clause, say
@@ -18,6 +17,7 @@ from dracak.studies.edits import toughened
 from dracak.studies.effects import matters
 from dracak.studies.figure import Figure
 from dracak.studies.routes import HARM_ROUTES, POSITION_ROUTE, is_cornered, route_wins, tougher
+from dracak.translation import _
 
 _FACTORS = (0.5, 1, 1.5, 2, 3, 5)
 _SEQUENCES = (

@@ -6,7 +6,6 @@ from typing import Any
 from dracak.present.abilities import ability_rows
 from dracak.present.figures import number
 from dracak.present.inert import inert_words
-from dracak.present.language import _
 from dracak.present.report.document import Block, Listing, Points
 from dracak.present.roster import departures, listing_of, row_of
 from dracak.present.sentences import value_words
@@ -14,6 +13,7 @@ from dracak.present.terms import policy
 from dracak.scenario.encounters import Scene
 from dracak.scenario.fights import named_scenes
 from dracak.scenario.model import Scenario
+from dracak.translation import _
 
 
 def _settings(path: str, value: Any) -> Iterator[list[str]]:

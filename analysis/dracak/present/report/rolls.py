@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from dracak import limits
 from dracak.present.figures import number, percent
-from dracak.present.language import _, listed
 from dracak.present.report.document import Block, Chart, Listing, Section
 from dracak.present.report.subject import Subject
 from dracak.present.sentences import say
@@ -17,6 +16,7 @@ from dracak.scenario.fights import numbered
 from dracak.scenario.house_rules import CORE_BANDS
 from dracak.scenario.model import Scenario
 from dracak.studies.exchange import band_chances, exchange, plain_attack
+from dracak.translation import _, listed
 
 _CONTRAST = ("steady", "aggressive", "guarded")
 _SPARRING_PARTNER = {"name": "-", "weapon": 0, "endurance": 1}

@@ -3,11 +3,11 @@
 from functools import partial
 
 from dracak.present.charts.figures import curves
-from dracak.present.language import _
 from dracak.present.report.document import Chart, Section
 from dracak.present.report.subject import Subject
 from dracak.present.sentences import say
 from dracak.studies.figure import highest, lowest
+from dracak.translation import _
 
 _SKILLS = (0, 25, 50, 75, 90, 100)
 

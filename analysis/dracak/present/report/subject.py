@@ -6,7 +6,6 @@ from typing import Any
 
 import pandas as pd
 
-from dracak.present.language import _
 from dracak.results.result import Result
 from dracak.scenario.model import Scenario
 from dracak.scenario.policy import LISTED_POLICIES
@@ -17,6 +16,7 @@ from dracak.studies.figure import Figure
 from dracak.studies.findings.examining import Examiner
 from dracak.studies.runner import Runner
 from dracak.studies.scope import Encounter, fight_named
+from dracak.translation import _
 
 
 class Subject:

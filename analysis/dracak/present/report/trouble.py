@@ -8,7 +8,6 @@ from dracak.engine.exact.graph import Budget
 from dracak.present import charts
 from dracak.present.charts.figures import curves
 from dracak.present.findings import evidence_words
-from dracak.present.language import _
 from dracak.present.report.document import Block, Chart, Section
 from dracak.present.report.subject import Subject
 from dracak.present.sentences import say
@@ -17,6 +16,7 @@ from dracak.studies.choices import NEXT_TO_NOTHING, PRICES, best_play_is_quick, 
 from dracak.studies.edits import with_gm
 from dracak.studies.figure import highest, lowest
 from dracak.studies.findings.options import about_the_price
+from dracak.translation import _
 
 _TINY = Budget(states=3_000, transitions=150_000)
 

@@ -6,7 +6,6 @@ from functools import partial
 from dracak.errors import TooLargeError
 from dracak.present.charts.figures import dot_rows, ranking
 from dracak.present.figures import cell
-from dracak.present.language import _
 from dracak.present.report.cards import cards
 from dracak.present.report.document import Block, Chart, Listing, Section
 from dracak.present.report.subject import Subject, as_table
@@ -20,6 +19,7 @@ from dracak.studies.edits import under_policies
 from dracak.studies.findings.faults import faults
 from dracak.studies.findings.patterns import Patterns, about_classes
 from dracak.studies.study import stated
+from dracak.translation import _
 
 
 def verdict(subject: Subject) -> Section:

@@ -6,7 +6,6 @@ import pandas as pd
 
 from dracak.present.charts.figures import curves, dot_rows
 from dracak.present.figures import cell, told
-from dracak.present.language import _, listed
 from dracak.present.report.document import Block, Chart, Listing, Section
 from dracak.present.report.subject import Subject, as_table
 from dracak.present.sentences import say
@@ -17,6 +16,7 @@ from dracak.scenario.fights import numbered
 from dracak.studies.edits import main_stat, raised
 from dracak.studies.figure import Figure
 from dracak.studies.weights import AS_WRITTEN, EVEN_ODDS, NEAR_EVEN, weights
+from dracak.translation import _, listed
 
 
 def worth_of_one(subject: Subject) -> Section | None:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from xml.etree.ElementTree import ParseError
 
 from dracak import limits
+from dracak.confinement import check_readable
 from dracak.errors import InputError
 from dracak.scenario.sheets.archives import column_letters, never_worked_out, spans
 from dracak.scenario.sheets.headings import recognised
@@ -44,6 +45,7 @@ class Grid(NamedTuple):
 
 
 def grids_of(path: Path) -> list[Grid]:
+    check_readable(path)
     try:
         if not path.is_file():
             raise InputError(f"{path}: there is no such file; check its name and folder")

@@ -1,6 +1,7 @@
-"""The language of text, charts and numbers."""
+"""The language of text, charts and numbers. The Czech is in `locale/cs/`, a catalogue for each part."""
 
 import gettext
+import locale
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -8,7 +9,7 @@ from functools import cache
 from importlib.resources import files
 from io import BytesIO
 
-from dracak.scenario.fields import chosen
+from dracak.errors import InputError
 
 LANGUAGES = ("en", "cs")
 _current = ContextVar("language", default="en")
@@ -16,8 +17,10 @@ _current = ContextVar("language", default="en")
 
 @contextmanager
 def language(code: str) -> Iterator[None]:
-    """Within the block, summaries and charts are in "en" or "cs"."""
-    token = _current.set(chosen("language", code, LANGUAGES))
+    """Within the block, summaries, charts and messages are in "en" or "cs"."""
+    if str(code).strip().lower() not in LANGUAGES:
+        raise InputError(_("unknown language {code!r}; choose from: en, cs", code=code))
+    token = _current.set(code.strip().lower())
     try:
         yield
     finally:
@@ -28,15 +31,27 @@ def current() -> str:
     return _current.get()
 
 
+def system_language() -> str:
+    """Czech where the system is set to it, and else English."""
+    from babel import default_locale
+
+    # Windows sets no variable for it, and calls the language "Czech_Czechia".
+    name = default_locale("LC_MESSAGES") or locale.getlocale()[0] or ""
+    return "cs" if name.lower().startswith(("cs", "czech")) else "en"
+
+
 @cache
 def _catalogue(code: str) -> gettext.NullTranslations:
     if code == "en":
         return gettext.NullTranslations()
-    from babel.messages import mofile, pofile
+    from babel.messages import Catalog, mofile, pofile
 
-    compiled = BytesIO()
-    with files(__package__).joinpath("locale", f"{code}.po").open("rb") as source:
-        mofile.write_mo(compiled, pofile.read_po(source))
+    whole = Catalog(locale=code)
+    for part in files("dracak").joinpath("locale", code).iterdir():
+        with part.open("rb") as source:
+            for message in filter(lambda message: message.id, pofile.read_po(source)):
+                whole[message.id] = message
+    mofile.write_mo(compiled := BytesIO(), whole)
     return gettext.GNUTranslations(BytesIO(compiled.getvalue()))
 
 
@@ -44,11 +59,11 @@ def translated(message: str) -> str:
     return _catalogue(current()).gettext(message)
 
 
-def _(message: str, **values: object) -> str:
+def _(message: str, /, **values: object) -> str:
     return translated(message).format(**values)
 
 
-def ngettext(one: str, many: str, count: int, **values: object) -> str:
+def ngettext(one: str, many: str, count: int, /, **values: object) -> str:
     """`{count}` in the message is the count, grouped in thousands."""
     from babel.numbers import format_decimal
 
