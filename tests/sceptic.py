@@ -417,7 +417,7 @@ def worth_of_a_choice(reader, choice):
     return [loss_without(reader, fight, typed(choice)) for fight in (reader.fight, reader.changed_fight)]
 
 
-@reads("minds each as much as losing {#price} of a win.")
+@reads("stops paying once the fine is {#price} of a win.")
 def price(reader):
     def gain(at):
         free = under(reader.fight, "optimal").vary({"best_play.complication_price": at / 100})

@@ -10,7 +10,7 @@ from pypdf import PdfReader
 import dracak
 from dracak.present.narration import wounds
 from dracak.present.report.building import compose
-from dracak.present.report.document import Card
+from dracak.present.report.document import Card, tied
 from dracak.studies.findings.examining import Examiner
 from dracak.studies.findings.patterns import about_classes
 from dracak.studies.runner import running
@@ -93,3 +93,41 @@ def test_heroes_are_called_evenly_matched_only_by_foes_that_could_tell_them_apar
     with running(seed=1, workers=1) as runner:
         claims = [finding.claim for finding in Examiner(runner, twins).findings(about_classes(runner, twins), None)]
     assert ("classes close" in claims) == is_told
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        pytest.param(r"(?i)odolnost nepř|hod s výhodou", id="a word that the game uses for something else"),
+        pytest.param(
+            r"(?i)v koutě|do kouta|ve výhodě|s rizikem|(siln|slab)\w+ tref|\butrž", id="not the chapter's word"
+        ),
+        pytest.param(r"\bzásah(u|em|y|ů)?\b|\bnepříjemnost|\bzteč|\bzákeřnost", id="a game term in lower case"),
+        pytest.param(r"(?i)nejlepší hr[aey]\b|přibalen|fakt o hře|optimální hra (vyhraje|ztratí)", id="a calque"),
+        pytest.param(r"\{(hero|foe|name|monster)\}, (jehož|jejíž|kter[ýá])\b", id="a name's gender"),
+        pytest.param(
+            r"(?i)\b[vzsk]e? \{(count|fights|tried|held|size|share|limit|level|number|amount|low|high|win|gap)\}",
+            id="a preposition whose form depends on the number",
+        ),
+        pytest.param(
+            r"\{(size|gain|gap|low|high|win|best|mean|hero_out|before|after)\} \(", id="two pairs of brackets"
+        ),
+    ],
+)
+def test_the_czech_is_free_of(fault):
+    forms = [form for m in czech_messages() for form in (m.string if m.pluralizable else [m.string])]
+    assert [form for form in forms if re.search(fault, form)] == []
+
+
+def test_no_czech_line_ends_in_a_one_letter_word_but_a_command_stays_as_typed():
+    command = '--set "title=a v b"'
+    blocks = [{"text": "V boji a s PJ (k cíli) 2k6 má"}, {"kind": "Code", "text": command}, {"arguments": command}]
+    assert tied(blocks) == [{"text": "V\xa0boji a\xa0s\xa0PJ (k\xa0cíli) 2k6 má"}, *blocks[1:]]
+
+
+def test_a_czech_replay_says_where_house_rules_have_moved_the_rows_of_a_move():
+    def told(changes):
+        return dracak.replay(dracak.load(DUEL, changes), seed=1).tell("cs")
+
+    assert "„10+“ platí od" not in told({})
+    assert "„10+“ platí od součtu 9" in told({"rules.strong": 9})

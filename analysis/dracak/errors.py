@@ -17,6 +17,10 @@ class InputError(Exception):
         error.problems = distinct
         return error
 
+    def _render_traceback_(self) -> list[str]:
+        """What a notebook shows in place of a traceback."""
+        return str(self).splitlines()
+
 
 class TooLargeError(InputError):
     """The fight is past the size limit of the exact engine."""

@@ -238,4 +238,4 @@ def _costs(trigger: Trigger) -> Iterator[str]:
     if trigger.cost.uses:
         yield ngettext("costs {count} use", "costs {count} uses", trigger.cost.uses)
     if trigger.cost.mag:
-        yield _("costs {count} MAG", count=trigger.cost.mag)
+        yield ngettext("costs {count} MAG", "costs {count} MAG", trigger.cost.mag)

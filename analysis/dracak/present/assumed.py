@@ -6,13 +6,32 @@ from dracak.present.line_words import target_words
 from dracak.present.terms import dice, term
 from dracak.rules.tactics import aim_of, plays_skilled, targeting_of
 from dracak.scenario.fights import named_scenes
-from dracak.scenario.house_rules import in_force
+from dracak.scenario.house_rules import Rules, in_force
 from dracak.scenario.model import Scenario
 from dracak.translation import _, listed
 
 
 def _weights(kind: str, weights: dict[str, float]) -> str:
     return ", ".join(f"{term(kind, name)} {short(weight)}" for name, weight in weights.items() if weight)
+
+
+def _rolls(rules: Rules) -> str:
+    return _(
+        "Rolls are {dice} + stat: {strong} or more is a strong hit, {weak} or more a weak one.",
+        dice=dice(rules.dice),
+        strong=rules.strong,
+        weak=rules.weak,
+    )
+
+
+def moved_bands(scenario: Scenario) -> list[str]:
+    """Czech calls the bands 10+ and 7–9, as the chapter does, so where house rules move them that must be said."""
+    chapter = in_force()
+    by_hero = {hero.name: scenario.rules_for(hero) for hero in scenario.heroes}
+    moved = {name: own for name, own in by_hero.items() if (own.strong, own.weak) != (chapter.strong, chapter.weak)}
+    if len(moved) == len(by_hero) and len(shared := set(map(_rolls, moved.values()))) == 1:
+        return list(shared)
+    return [f"{name} – {_rolls(own)}" for name, own in moved.items()]
 
 
 def assumptions(scenario: Scenario, of_one_fight: bool = True) -> list[str]:
@@ -22,14 +41,7 @@ def assumptions(scenario: Scenario, of_one_fight: bool = True) -> list[str]:
     everyone = (*scenario.heroes, *(foe for scene in fights for foe in scene.foes))
     weights = scenario.gm_weights()
     hard_moves = weights["hard_moves"]
-    found = [
-        _(
-            "Rolls are {dice} + stat: {strong} or more is a strong hit, {weak} or more a weak one.",
-            dice=dice(rules.dice),
-            strong=rules.strong,
-            weak=rules.weak,
-        )
-    ]
+    found = [_rolls(rules)]
     if own_rules := [hero.name for hero in scenario.heroes if hero.rules]:
         found.append(_("House rules of their own may change this for: {heroes}.", heroes=listed(own_rules)))
     if gm.style == "fair":

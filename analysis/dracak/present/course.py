@@ -5,6 +5,7 @@ from pathlib import Path
 
 from dracak.errors import InputError
 from dracak.outputs import write_whole
+from dracak.translation import _
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries them inside the package; an editable install has them at the top of the clone.
@@ -16,7 +17,9 @@ def copy_notebooks(folder: Path) -> dict[Path, bool]:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise InputError(f"{folder}: cannot be made a folder ({error.strerror}); choose another name") from None
+        raise InputError(
+            _("{folder}: cannot be made a folder ({reason}); choose another name", folder=folder, reason=error.strerror)
+        ) from None
     copied = {}
     for notebook in sorted(next(filter(Path.is_dir, _HOMES)).glob("*.ipynb")):
         target = folder / notebook.name

@@ -84,8 +84,8 @@ _WORDS = {
     "price": _Words(
         N_("The price of a NEPŘÍJEMNOST."),
         N_(
-            "Choosing one stops paying once a player minds each as much as losing {size} of a win. "
-            "That rests on its assumed effects."
+            "Think of each NEPŘÍJEMNOST as a fine: if it is half of a win, two of them cancel a win. "
+            "Choosing one stops paying once the fine is {size} of a win. That rests on its assumed effects."
         ),
     ),
     "play beats stat": _Words(

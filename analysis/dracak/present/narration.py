@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from dracak.present.abilities import Words
+from dracak.present.assumed import moved_bands
 from dracak.present.terms import term
 from dracak.results.replays import Deed, Exchange, Replay, Standing
 from dracak.rules.events import Beat
@@ -16,7 +17,7 @@ def narrate(replay: Replay, lang: str | None) -> str:
     with language(lang or current()):
         title = next(iter(named_scenes(replay.scenario)))
         lines = [title, _("Fight {fight} of seed {seed}", fight=replay.fight, seed=replay.seed)]
-        lines += _deeds(replay.opening)
+        lines += [*moved_bands(replay.scenario), *_deeds(replay.opening)]
         words = Words(every_ability(replay.scenario))
         for number, exchange in enumerate(replay.exchanges, 1):
             if number == 1 or exchange.round != replay.exchanges[number - 2].round:
@@ -56,11 +57,11 @@ def _course(exchange: Exchange, words: Words) -> Iterator[str]:
         if beat.kind == "ability":
             yield _("Uses: {ability}.", ability=words.intent(beat.name))
     if story.spent:
-        yield _("Spends {mag} MAG.", mag=story.spent)
+        yield ngettext("Spends {count} MAG.", "Spends {count} MAG.", story.spent)
     if story.move and story.band and exchange.natural is not None:
         sign = "-" if story.modifier < 0 else "+"
         total = f"{exchange.natural} {sign} {abs(story.modifier)} = {exchange.natural + story.modifier}"
-        yield f"{term('move', story.move)}: {total}, {term('band', story.band)}."
+        yield _("{move}: {total}, {band}.", move=term("move", story.move), total=total, band=term("band", story.band))
     elif story.move:
         yield _("No roll: {move}.", move=term("move", story.move))
     yield from filter(None, map(_beat, story.beats))
@@ -139,14 +140,14 @@ def _change(before: Standing, after: Standing, hit: int | None, leaving: str) ->
 
 
 def _facts(before: Standing, after: Standing, hit: int | None, leaving: str) -> list[str]:
-    facts = [] if hit is None else [f"ZÁSAH {hit}"]
+    facts = [] if hit is None else [_("takes ZÁSAH {strength}", strength=hit)]
     if after.fate == "left":
         facts.append(term("cause", leaving))
     elif after.fate:
         facts.append(f"VYŘAZENÍ ({term('cause', after.fate)})")
     else:
         if hit:
-            facts.append(_harm(after))
+            facts.append(_("has {harm}", harm=_harm(after)))
         if after.posture.position != before.posture.position:
             facts.append(_("now {position}", position=term("position", POSITIONS[after.posture.position])))
         if after.posture.threat > before.posture.threat:

@@ -14,7 +14,7 @@ from dracak.studies.effects import Move
 from dracak.studies.figure import Figure
 from dracak.studies.findings.records import Attempt
 from dracak.studies.targets import Target
-from dracak.translation import N_, _, listed, translated
+from dracak.translation import N_, _, current, listed, translated
 
 _MOST_NAMED = 6
 
@@ -118,9 +118,14 @@ def setting_words(attempt: Attempt) -> str:
     return term(kind, attempt.setting)
 
 
+def _named_policy(label: str) -> str:
+    """Czech would have to decline a name that is not in quotation marks."""
+    return _("“{word}”", word=policy(label)) if current() == "cs" else policy(label)
+
+
 _BY_NAME: dict[str, Callable[[Any], str]] = {
     "policy": policy,
-    "policies": lambda labels: listed(map(policy, labels)),
+    "policies": lambda labels: listed(map(_named_policy, labels)),
     "metric": lambda metric: term("phrase", metric),
     "names": listed,
     "stats": listed,

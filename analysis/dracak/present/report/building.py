@@ -69,7 +69,7 @@ def report(
     against: Source | Game | None = None,
     changes: Mapping[str, Any] | None = None,
     encounter: Encounter = None,
-    lang: str = "en",
+    lang: str | None = None,
     data: bool = False,
     seed: int | None = None,
     workers: int | None = None,
@@ -98,7 +98,7 @@ def report(
         "progress": progress,
     }
     # The files are written before the runner ends, so that a failure to write keeps its trials for a rerun.
-    with language(lang), running(**options) as runner:
+    with language(lang or current()), running(**options) as runner:
         document = (compose_game if of_a_game else compose)(sources, against, changes or {}, encounter, runner=runner)
         if progress:
             progress("typesetting", 0, 1)
@@ -125,7 +125,7 @@ def compose_game(
 ) -> Document:
     """In the current language."""
     if len(sources) != 1 or encounter is not None:
-        raise InputError("report: a game has a report to itself; name one game, and no encounter")
+        raise InputError(_("report: a game has a report to itself; name one game, and no encounter"))
     game, baseline = load_game(sources[0], changes), None if against is None else load_game(against)
     with running(**options) as runner:
 
@@ -148,7 +148,7 @@ def compose(
 ) -> Document:
     """In the current language."""
     if against is not None and len(sources) != 1:
-        raise InputError("--against: name exactly one scenario to set against the baseline")
+        raise InputError(_("--against: name exactly one scenario to set against the baseline"))
     loaded = [load(source, changes) for source in sources]
     for scenario in loaded if encounter is not None else ():
         fight_named(scenario, str(encounter))

@@ -1,11 +1,13 @@
 """What a report is made of, and how it is typeset."""
 
 import json
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
 from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import matplotlib as mpl
 import pandas as pd
@@ -13,6 +15,7 @@ import typst
 from matplotlib.axes import Axes
 
 from dracak.present.charts.style import rendered
+from dracak.present.figures import NO_BREAK
 from dracak.present.listing import Listing as Listing
 from dracak.translation import _, current
 
@@ -87,6 +90,17 @@ class Document:
         return [block for section in sections for block in section.blocks if isinstance(block, Chart)]
 
 
+def tied(content: Any) -> Any:
+    """Czech lets no line end in a one-letter word. What is there to be typed keeps its plain spaces."""
+    if isinstance(content, dict):
+        if content.get("kind") == "Code":
+            return content
+        return {key: part if key == "arguments" else tied(part) for key, part in content.items()}
+    if isinstance(content, list | tuple):
+        return [*map(tied, content)]
+    return re.sub(r"(?i)(?<![^\s(„])([aikosuvz]) ", rf"\1{NO_BREAK}", content) if isinstance(content, str) else content
+
+
 def typeset(document: Document) -> bytes:
     """Everything reaches Typst as JSON, so nothing that a designer wrote is read as markup."""
     with TemporaryDirectory() as name:
@@ -119,7 +133,9 @@ def typeset(document: Document) -> bytes:
                 for part in document.parts
             ],
         }
-        (folder / "report.json").write_text(json.dumps(content), encoding="utf-8")
+        (folder / "report.json").write_text(
+            json.dumps(tied(content) if current() == "cs" else content), encoding="utf-8"
+        )
         (folder / "report.typ").write_bytes(files(__package__).joinpath("report.typ").read_bytes())
         fonts = str(Path(mpl.get_data_path(), "fonts", "ttf"))
         pdf = typst.compile(str(folder / "report.typ"), font_paths=[fonts])

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from dracak import limits
+from dracak.present.assumed import moved_bands
 from dracak.present.figures import number, percent
 from dracak.present.report.document import Block, Chart, Listing, Section
 from dracak.present.report.subject import Subject
@@ -66,17 +67,18 @@ def one_roll(subject: Subject) -> Section | None:
     def chance(value: float) -> str:
         return percent(round(value, 12))
 
+    results = [_("{band} {chance}", band=term("band", band), chance=chance(own)) for band, own in roll.chances.items()]
     answer = say(
         "Under {policy}, {hero} starts out rolling {bonus}: {results}.",
         policy=label,
         hero=names[0],
         bonus=roll.bonus,
-        results=listed(f"{term('band', band)} {chance(value)}" for band, value in roll.chances.items()),
+        results=listed(results),
     )
     caption = _(
         "The results of one roll for {hero}. Every move has the same, and position never changes them.", hero=names[0]
     )
-    blocks: list[Block] = [Chart(caption, study.chart, study)]
+    blocks: list[Block] = [Chart(" ".join([caption, *moved_bands(fight)]), study.chart, study)]
     if len(rolls) > 1:
         bands = list(dict.fromkeys(band for own in rolls.values() for band in own.chances))
         rows = [[name, own.bonus, *(chance(own.chances.get(band, 0)) for band in bands)] for name, own in rolls.items()]

@@ -55,6 +55,6 @@ def _by_price(subject: Subject) -> Chart:
     )
     paying = table.price[table.value >= NEXT_TO_NOTHING].max()
     table = table[table.price <= min(table.price[table.price > paying], default=paying)]
-    x_name = _("How much a player minds one NEPŘÍJEMNOST, in per cent of a win")
+    x_name = _("The fine for one NEPŘÍJEMNOST, in per cent of a win")
     caption = _("What best play gains from being free to choose a NEPŘÍJEMNOST, by its price and the GM.")
     return Chart(caption, partial(curves, table, "price", "gm", x_name=x_name, form="size"), table)

@@ -36,7 +36,7 @@ def worth_of_one(subject: Subject) -> Section | None:
         hero=hero,
         policy=subject.own,
         metric=metric,
-        steps=listed(f"{improvement(change)} {_gain(gains[change])}" for change in shown),
+        steps=listed(_step(improvement(change), gains[change]) for change in shown),
     )
     answer = " ".join([answer, *(worded(remark) for remark in study.about.remarks if remark.what == "never rolled")])
     caption = say("What each improvement to {hero} does to {metric}.", hero=hero, metric=metric)
@@ -53,8 +53,8 @@ def worth_of_one(subject: Subject) -> Section | None:
     return Section(_("What is +1 worth?"), answer, blocks, subject.scope)
 
 
-def _gain(gain: Figure) -> str:
-    return _("(never used)") if gain.unused else _("by {gain}", gain=told(gain))
+def _step(step: str, gain: Figure) -> str:
+    return _("{step} (never used)", step=step) if gain.unused else _("{step} by {gain}", step=step, gain=told(gain))
 
 
 def _each_hero(subject: Subject) -> Chart:
