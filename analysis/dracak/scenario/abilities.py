@@ -14,6 +14,7 @@ from dracak.scenario.presets import FOLDER
 from dracak.scenario.toml_file import read_toml
 from dracak.scenario.triggers import HEROES_OWN, Trigger
 from dracak.scenario.words import fold, unknown
+from dracak.translation import N_
 
 SWITCHES = ("levelling", "retreat", "help", "first_aid")
 """The keys of [rules] that give every hero the ability of that name in shipped/optional."""
@@ -54,17 +55,19 @@ class Ability(Table):
 
     model_config = ConfigDict(extra="allow")
 
-    name: Name
+    name: Name = Field(description=N_("What it is called in results."))
     uses: Annotated[int, whole(0, limits.COUNTER)] | None = Field(
-        None, description="How many uses its triggers have to spend."
+        None, description=N_("How many uses its triggers have to spend.")
     )
     per: Annotated[Literal["fight", "campaign"], one_of("span", "fight", "campaign")] = Field(
-        "fight", description="How long the uses must last."
+        "fight", description=N_("How long the uses must last.")
     )
-    from_level: Level | None = Field(None, description="Its owner has it from this level on.")
-    to_level: Level | None = Field(None, description="Its owner has it up to this level.")
-    czech: Annotated[dict[str, Name], Named] = Field({}, description="Czech for its name and its statuses.")
-    triggers: Annotated[tuple[dict[str, Any], ...], Field(max_length=limits.TRIGGERS)]
+    from_level: Level | None = Field(None, description=N_("Its owner has it from this level on."))
+    to_level: Level | None = Field(None, description=N_("Its owner has it up to this level."))
+    czech: Annotated[dict[str, Name], Named] = Field({}, description=N_("Czech for its name and its statuses."))
+    triggers: Annotated[tuple[dict[str, Any], ...], Field(max_length=limits.TRIGGERS)] = Field(
+        description=N_("What it does: when, on what condition, at what cost and to what effect.")
+    )
 
     @model_validator(mode="before")
     @classmethod

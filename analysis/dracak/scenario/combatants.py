@@ -10,6 +10,7 @@ from dracak.scenario.abilities import Ability
 from dracak.scenario.fields import (
     Chance,
     Counter,
+    Flag,
     Intents,
     Modifier,
     Name,
@@ -24,6 +25,7 @@ from dracak.scenario.fields import (
 )
 from dracak.scenario.house_rules import Rules
 from dracak.scenario.policy import Policy
+from dracak.translation import N_
 
 Boxes = Annotated[int, whole(0, limits.WOUND_BOXES)]
 Threshold = Annotated[int, whole(1, limits.POINTS)]
@@ -33,36 +35,44 @@ _ATTACK_STATS: dict[str, words.Stat] = {"spell": "MAG", "ranged": "OBR", "melee"
 class Stats(Table):
     """Added to rolls; -2 to +3 in play."""
 
-    SIL: Modifier = 0
-    OBR: Modifier = 0
-    ODL: Modifier = 0
-    INT: Modifier = 0
-    CHA: Modifier = 0
-    MAG: Modifier = 0
+    SIL: Modifier = Field(0, description=N_("Strength: added to attacks in melee."))
+    OBR: Modifier = Field(0, description=N_("Dexterity: added to ranged attacks and to dodging."))
+    ODL: Modifier = Field(0, description=N_("Constitution: added to NAVZDORY against poison and the like."))
+    INT: Modifier = Field(0, description=N_("Intelligence: added to NAVZDORY against beguiling spells and the like."))
+    CHA: Modifier = Field(0, description=N_("Charisma: added to NAVZDORY when talking one's way out."))
+    MAG: Modifier = Field(0, description=N_("Magic: added to spells, unless the hero has a MAG pool."))
 
 
 class Wounds(Table):
     """The game's harm track: boxes for light and heavy wounds."""
 
-    light: Boxes = 0
-    heavy: Boxes = 0
+    light: Boxes = Field(0, description=N_("Boxes for light wounds."))
+    heavy: Boxes = Field(0, description=N_("Boxes for heavy wounds."))
 
 
 class Combatant(Table):
-    name: Name
-    weapon: Weapon = Field(description='Strength of a hit: a whole number, or dice such as "1d6".')
-    armour: Points = 0
-    piercing: Points = Field(0, description="So much of the target's armour is ignored.")
-    fixed_grade: bool = Field(False, description="Neither armour nor any adjustment changes the hit.")
-    endurance: Threshold | None = Field(None, description="A plain pool of harm, in place of wounds.")
-    wounds: Wounds | None = None
-    position: Position | None = Field(None, description="At the start; the allowed one nearest even.")
-    best_position: Position = "advantage"
-    worst_position: Position = "disadvantage"
-    ignores_advantage: bool = False
-    count: Annotated[int, whole(1, limits.FOES)] = 1
-    harm_kind: Word | None = Field(None, description="A word for its hits that abilities can go by, such as fire.")
-    abilities: Annotated[tuple[Ability, ...], Field(max_length=limits.ABILITIES)] = ()
+    name: Name = Field(description=N_("What it is called in results."))
+    weapon: Weapon = Field(description=N_("The strength of its ZÁSAH: a whole number, or dice such as 1d6."))
+    armour: Points = Field(0, description=N_("Taken off each ZÁSAH that it takes."))
+    piercing: Points = Field(0, description=N_("So much of the target's armour is ignored."))
+    fixed_grade: Flag = Field(False, description=N_("Neither armour nor any adjustment changes the hit."))
+    endurance: Threshold | None = Field(None, description=N_("A plain pool of harm, in place of wound boxes."))
+    wounds: Wounds | None = Field(None, description=N_("Boxes for light and heavy wounds, in place of endurance."))
+    position: Position | None = Field(
+        None,
+        description=N_(
+            "Where it starts; if left out, as near ROVNÉ as is allowed, or VÝHODNÉ for a hero at range against foes "
+            "who must close in."
+        ),
+    )
+    best_position: Position = Field("advantage", description=N_("The best position that the scene allows it."))
+    worst_position: Position = Field("disadvantage", description=N_("The worst position that it can be put in."))
+    ignores_advantage: Flag = Field(False, description=N_("An opponent's VÝHODNÉ counts as ROVNÉ against it."))
+    count: Annotated[int, whole(1, limits.FOES)] = Field(1, description=N_("How many of them there are."))
+    harm_kind: Word | None = Field(None, description=N_("A word for its hits that abilities can go by, such as fire."))
+    abilities: Annotated[tuple[Ability, ...], Field(max_length=limits.ABILITIES)] = Field(
+        (), description=N_("Its class moves or monster moves.")
+    )
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
@@ -100,16 +110,22 @@ class Combatant(Table):
 class Hero(Combatant):
     """A player's character."""
 
-    stats: Stats = Field(default_factory=Stats)
-    attack: Annotated[words.Attack, one_of("attack", *words.INITIATIVE)] = "melee"
-    stat: Stat | None = Field(None, description="The stat of attacks; by default it follows from attack.")
-    policy: Policy | None = None
-    skill: Chance | None = Field(None, description="In place of the scenario's.")
-    mag: Annotated[int, whole(0, limits.MAG)] | None = Field(
-        None, description="A pool: a roll with MAG adds what is spent on it, not the stat."
+    stats: Stats = Field(default_factory=Stats, description=N_("Added to rolls; in play they run from -2 to +3."))
+    attack: Annotated[words.Attack, one_of("attack", *words.INITIATIVE)] = Field(
+        "melee", description=N_("How the hero attacks; spells and shots work at range.")
     )
-    ranged_intents: Intents = Field(("push",), description="Which of push, finish and seize work at range.")
-    rules: Rules | None = Field(None, description="House rules for this hero alone.")
+    stat: Stat | None = Field(
+        None, description=N_("The stat of attacks; if left out, SIL in melee, OBR for shots, and else MAG.")
+    )
+    policy: Policy | None = Field(None, description=N_("How this hero chooses, in place of the scenario's policy."))
+    skill: Chance | None = Field(None, description=N_("This player's skill, in place of the scenario's."))
+    mag: Annotated[int, whole(0, limits.MAG)] | None = Field(
+        None, description=N_("A pool: a roll with MAG adds what is spent on it, not the stat.")
+    )
+    ranged_intents: Intents = Field(
+        ("push",), description=N_("Which of pushing back, finishing and forcing the objective work at range.")
+    )
+    rules: Rules | None = Field(None, description=N_("House rules for this hero alone."))
 
     @property
     def attack_stat(self) -> words.Stat:
@@ -132,9 +148,13 @@ class Hero(Combatant):
 class Morale(Table):
     """When a foe's nerve breaks, and what it does then."""
 
-    harm: Threshold | None = Field(None, description="It breaks at this much harm.")
-    fallen: Threshold | None = Field(None, description="It breaks once so many foes no longer stand.")
-    reaction: Annotated[Literal["flees", "yields"], one_of("reaction", "flees", "yields")] = "flees"
+    harm: Threshold | None = Field(
+        None, description=N_("It breaks at this much harm; a light wound is 1 and a heavy one 2.")
+    )
+    fallen: Threshold | None = Field(None, description=N_("It breaks once so many foes no longer stand."))
+    reaction: Annotated[Literal["flees", "yields"], one_of("reaction", "flees", "yields")] = Field(
+        "flees", description=N_("What it does once it breaks.")
+    )
 
     @model_validator(mode="after")
     def _has_a_threshold(self) -> Self:
@@ -146,20 +166,20 @@ class Morale(Table):
 class Foe(Combatant):
     """An enemy. The GM never rolls for it."""
 
-    stance: Annotated[Literal["fights", "flees", "helpless"], one_of("stance", "fights", "flees", "helpless")] = (
-        "fights"
+    stance: Annotated[Literal["fights", "flees", "helpless"], one_of("stance", "fights", "flees", "helpless")] = Field(
+        "fights", description=N_("Whether it fights back, flees, or is helpless.")
     )
     opponents: Annotated[int, whole(0, limits.POINTS)] = Field(
-        1, description="How many heroes it fights back against at once."
+        1, description=N_("How many heroes it fights back against at once.")
     )
-    defy: Stat = Field("OBR", description="The stat that avoids its attacks.")
-    morale: Morale | None = None
-    footing: Counter = Field(1, description="How many pushes corner it.")
-    finish_after: Points = Field(0, description="It can be finished only at this much harm.")
+    defy: Stat = Field("OBR", description=N_("The stat that avoids its attacks."))
+    morale: Morale | None = Field(None, description=N_("When its nerve breaks, and what it does then."))
+    footing: Counter = Field(1, description=N_("How many pushes put it in NEVÝHODNÉ."))
+    finish_after: Points = Field(0, description=N_("It can be finished only at this much harm."))
     reach: Annotated[Literal["any", "close"], one_of("reach", "any", "close")] = Field(
-        "any", description="close: it cannot strike a hero at advantage."
+        "any", description=N_("With close reach it cannot strike a hero in VÝHODNÉ.")
     )
-    horde: Counter = Field(1, description="So many members, each with this harm track, that act as one.")
+    horde: Counter = Field(1, description=N_("So many members, each with this harm track, that act as one."))
 
     @property
     def most_harm(self) -> int:

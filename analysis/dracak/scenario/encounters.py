@@ -8,6 +8,7 @@ from dracak import limits
 from dracak.scenario.combatants import Foe
 from dracak.scenario.fields import (
     Counter,
+    Flag,
     Position,
     Stat,
     Table,
@@ -21,32 +22,35 @@ from dracak.scenario.fields import (
 )
 from dracak.scenario.triggers import Danger
 from dracak.scenario.words import fold
+from dracak.translation import N_
 
 
 class ScriptRound(Table):
     """What is imposed at the start of one round."""
 
-    heroes: Position | None = None
-    foes: Position | None = None
-    ambush: bool = False
-    danger: Danger | None = None
+    heroes: Position | None = Field(
+        None, description=N_("The position that the heroes are put in as this round starts.")
+    )
+    foes: Position | None = Field(None, description=N_("The position that the foes are put in as this round starts."))
+    ambush: Flag = Field(False, description=N_("The foes do not fight back in this round."))
+    danger: Danger | None = Field(None, description=N_("A trap or hazard that each hero must avoid."))
 
 
 class Objective(Table):
     """What the fight is about."""
 
-    steps: Counter | None = Field(None, description="So many achieved intents win the fight.")
+    steps: Counter | None = Field(None, description=N_("So many achieved intents win the fight."))
     by: Annotated[Literal["force", "navzdory", "either"], one_of("way", "force", "navzdory", "either")] = Field(
-        "either", description="force allows the intent seize, navzdory the intent dash."
+        "either", description=N_("Whether steps are gained by force, by NAVZDORY, or by either.")
     )
-    stat: Stat = Field("OBR", description="Rolled for dash.")
+    stat: Stat = Field("OBR", description=N_("Rolled to dash for the objective."))
     kind: Annotated[Literal["seize", "stop"], one_of("kind", "seize", "stop")] = Field(
-        "seize", description="Force works at range only to stop a foe."
+        "seize", description=N_("Force works at range only to stop a foe.")
     )
     deadline: Annotated[int, whole(1, limits.SCRIPT_ROUNDS)] | None = Field(
-        None, description="The fight is lost if it is not over after this round."
+        None, description=N_("The fight is lost if it is not over after this round.")
     )
-    foe_steps: Counter | None = Field(None, description="So many missed attacks lose the fight.")
+    foe_steps: Counter | None = Field(None, description=N_("So many missed attacks lose the fight."))
 
     @model_validator(mode="after")
     def _asks_for_something(self) -> Self:
@@ -56,10 +60,14 @@ class Objective(Table):
 
 
 class Scene(Table):
-    title: Text = ""
-    foes: Annotated[tuple[Foe, ...], Field(max_length=limits.FOES)] = ()
-    script: Annotated[tuple[ScriptRound, ...], Field(max_length=limits.SCRIPT_ROUNDS)] = ()
-    objective: Objective | None = None
+    title: Text = Field("", description=N_("What the fight is called; if left out, it goes by who fights."))
+    foes: Annotated[tuple[Foe, ...], Field(max_length=limits.FOES)] = Field(
+        (), description=N_("Whom the heroes fight.")
+    )
+    script: Annotated[tuple[ScriptRound, ...], Field(max_length=limits.SCRIPT_ROUNDS)] = Field(
+        (), description=N_("What is imposed at the start of each round, from the first on.")
+    )
+    objective: Objective | None = Field(None, description=N_("What the fight is about, besides defeating the foes."))
 
     @property
     def has_several_foes(self) -> bool:
@@ -69,7 +77,7 @@ class Scene(Table):
 class Encounter(Scene):
     """One fight of a campaign."""
 
-    weight: Weight = Field(1, description='How often it is drawn, with order = "random".')
+    weight: Weight = Field(1, description=N_("How often it is drawn, if the order is random."))
 
 
 def _recovery(value: Any) -> int | str:
@@ -91,10 +99,14 @@ Recovery = Annotated[
 class Campaign(Table):
     """Fight after fight, until a hero is out."""
 
-    heal: Recovery = Field(0, description="Points of endurance, or wounds, recovered between fights.")
-    mag: Recovery = Field("full", description="MAG recovered between fights.")
-    max_fights: Annotated[int, whole(1, limits.CAMPAIGN_FIGHTS)] = 100
-    encounters: Annotated[tuple[Encounter, ...], Field(max_length=limits.ENCOUNTERS)] = ()
+    heal: Recovery = Field(0, description=N_("Points of endurance, or wounds, recovered between fights."))
+    mag: Recovery = Field("full", description=N_("MAG recovered between fights."))
+    max_fights: Annotated[int, whole(1, limits.CAMPAIGN_FIGHTS)] = Field(
+        100, description=N_("The campaign ends after so many fights at the latest.")
+    )
+    encounters: Annotated[tuple[Encounter, ...], Field(max_length=limits.ENCOUNTERS)] = Field(
+        (), description=N_("The fights that are met; if left out, the scenario's own again and again.")
+    )
     order: Annotated[Literal["listed", "random"], one_of("order", "listed", "random")] = Field(
-        "listed", description="listed goes round the encounters in turn; random draws by weight."
+        "listed", description=N_("Whether the encounters come round in turn, or are drawn by weight.")
     )

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 from pydantic import (
     BaseModel,
+    BeforeValidator,
     ConfigDict,
     GetCoreSchemaHandler,
     GetJsonSchemaHandler,
@@ -28,6 +29,7 @@ from dracak import limits
 from dracak.errors import InputError
 from dracak.scenario import notation, patterns, words
 from dracak.scenario.dice import Dice
+from dracak.scenario.vocabulary import readings
 
 Schema = dict[str, Any]
 Retold = Callable[[str, str], tuple[str, str]]
@@ -153,6 +155,8 @@ class Reader:
 
     read: Callable[[Any], Any]
     schema: Callable[[Schema], Schema]
+    what: str = ""
+    """Of `one_of`: the sort of word, as `vocabulary.label` takes it."""
 
     def __get_pydantic_core_schema__(self, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
         return core_schema.no_info_before_validator_function(self.read, handler(source))
@@ -275,7 +279,7 @@ def up_to(high: int, what: str, percentages: bool = False) -> Reader:
 
 
 def one_of(what: str, *choices: str) -> Reader:
-    return Reader(lambda value: words.match(what, value, choices), lambda _: word_schema(choices))
+    return Reader(lambda value: words.match(what, value, choices), lambda _: word_schema(choices), what)
 
 
 def _text(value: Any) -> str:
@@ -293,6 +297,10 @@ def _name(value: Any) -> str:
     if not (text := _text(value)).strip():
         raise ValueError("must not be empty")
     return text
+
+
+def _truth(value: Any) -> Any:
+    return readings("truth").get(words.fold(value), value) if isinstance(value, str) else value
 
 
 def _dice(value: Any) -> Dice:
@@ -323,6 +331,7 @@ Listed = Reader(
     lambda listed: {"anyOf": [listed, listed["items"] | {"type": "string"}]},
 )
 
+Flag = Annotated[bool, BeforeValidator(_truth)]
 Text = Annotated[str, Reader(_text, lambda _: dict(_TEXT))]
 Name = Annotated[str, Reader(_name, lambda _: dict(_NAME))]
 Word = Annotated[str, Reader(lambda value: words.fold(_name(value)), lambda _: dict(_NAME))]

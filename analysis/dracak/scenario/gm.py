@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field
 
 from dracak.scenario.fields import Chance, Named, Table, Weight, one_of
+from dracak.translation import N_
 
 IDLE_KINDS = ("danger", "clash", "move")
 _DEFAULT_WEIGHTS = {("hard_moves", "harm"): 2.0, ("idle", "danger"): 2.0}
@@ -24,13 +25,22 @@ class GM(Table):
     """The chances of the GM's choices. A table of weights replaces the default one whole."""
 
     style: Annotated[Literal["fair", "cruel", "kind"], one_of("style", "fair", "cruel", "kind")] = Field(
-        "fair", description="fair draws by the weights; cruel and kind choose against or for the heroes."
+        "fair", description=N_("A fair GM draws by the weights; a cruel or kind one chooses against or for the heroes.")
     )
-    hard: Chance = Field(0.5, description="That a GM move is hard.")
-    story_only: Chance = Field(0, description="That a NEPŘÍJEMNOST costs only in the story.")
-    complications: Weights | None = Field(None, description="partial, price, lesser_evil, future; all 1.")
-    hard_moves: Weights | None = Field(None, description="harm 2, position 1.")
-    idle: Weights | None = Field(None, description="danger 2, clash 1, move 1.")
+    hard: Chance = Field(0.5, description=N_("The chance that a GM move is hard."))
+    story_only: Chance = Field(0, description=N_("The chance that a NEPŘÍJEMNOST costs only in the story."))
+    complications: Weights | None = Field(
+        None, description=N_("The weight of each kind of NEPŘÍJEMNOST; if left out, all are alike.")
+    )
+    hard_moves: Weights | None = Field(
+        None, description=N_("The weight of each hard move; if left out, harm 2 and position 1.")
+    )
+    idle: Weights | None = Field(
+        None,
+        description=N_(
+            "The weights of what a foe does whom nobody engages; if left out, danger 2, clash 1 and move 1."
+        ),
+    )
 
     def weights(self, table: str, kinds: Iterable[str]) -> dict[str, float]:
         """The weight of each of `kinds` in one of the three tables."""

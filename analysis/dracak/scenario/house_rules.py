@@ -11,7 +11,8 @@ from pydantic import Field, model_validator
 
 from dracak import limits
 from dracak.scenario.dice import Dice, Group
-from dracak.scenario.fields import Modifier, Named, Roll, Stat, Table, Word, Words, one_of, whole
+from dracak.scenario.fields import Flag, Modifier, Named, Roll, Stat, Table, Word, Words, one_of, whole
+from dracak.translation import N_
 
 Total = Annotated[int, whole(-limits.DICE_TOTAL, limits.DICE_TOTAL)]
 CORE_BANDS = ("strong", "weak", "miss")
@@ -21,28 +22,30 @@ TABLES = ("moves", "options", "complications", "gm_moves")
 class Effect(Table):
     """What a row of a move, an option, a NEPŘÍJEMNOST or a GM move does."""
 
-    deal: bool = Field(False, description="The hero deals a hit.")
-    take: bool = Field(False, description="The hero takes the foe's hit.")
-    dealt: Modifier = Field(0, description="Added to the strength of the hero's hit.")
-    taken: Modifier = Field(0, description="Added to the strength of the foe's hit.")
-    hurt: bool = Field(False, description="The hero takes the foe's hit, or takes it stronger.")
-    achieve: bool | None = Field(None, description="Whether the intent is achieved.")
-    halve: bool = Field(False, description="A step towards an objective counts as half.")
-    drop: bool = Field(False, description="The hero drops one step; offered only where they can.")
-    setback: bool = Field(False, description="The GM's move against position.")
-    threat: bool = Field(False, description="The hero is under threat, or hurt if they already were.")
-    escape: bool = Field(False, description="A foe that flees escapes; any foe gains on its own aim.")
-    foe_step: bool = Field(False, description="The foes gain a step on their own aim.")
-    drive: bool = Field(False, description="The foe is driven back a step, as by a push.")
-    break_cover: bool = Field(False, description="A hero at an advantage comes down to even.")
-    bonus: Annotated[int, whole(0, limits.BONUS)] = Field(0, description="What help adds to an ally's roll.")
-    options: Words = Field((), description="The hero picks one of these.")
-    complication: bool = Field(False, description="A NEPŘÍJEMNOST follows.")
+    deal: Flag = Field(False, description=N_("The hero deals a hit."))
+    take: Flag = Field(False, description=N_("The hero takes the foe's hit."))
+    dealt: Modifier = Field(0, description=N_("Added to the strength of the hero's hit."))
+    taken: Modifier = Field(0, description=N_("Added to the strength of the foe's hit."))
+    hurt: Flag = Field(False, description=N_("The hero takes the foe's hit, or takes it stronger."))
+    achieve: Flag | None = Field(None, description=N_("Whether the intent is achieved."))
+    halve: Flag = Field(False, description=N_("A step towards an objective counts as half."))
+    drop: Flag = Field(False, description=N_("The hero drops one step; offered only where they can."))
+    setback: Flag = Field(False, description=N_("The GM's move against position."))
+    threat: Flag = Field(False, description=N_("The hero is under threat, or hurt if they already were."))
+    escape: Flag = Field(False, description=N_("A foe that flees escapes; any foe gains on its own aim."))
+    foe_step: Flag = Field(False, description=N_("The foes gain a step on their own aim."))
+    drive: Flag = Field(False, description=N_("The foe is driven back a step, as by a push."))
+    break_cover: Flag = Field(False, description=N_("A hero at an advantage comes down to even."))
+    bonus: Annotated[int, whole(0, limits.BONUS)] = Field(0, description=N_("What help adds to an ally's roll."))
+    options: Words = Field((), description=N_("The hero picks one of these."))
+    complication: Flag = Field(False, description=N_("A NEPŘÍJEMNOST follows."))
     gm_move: Annotated[Literal["none", "any", "hard"], one_of("GM move", "none", "any", "hard")] = Field(
-        "none", description="A GM move follows: soft or hard (any), or hard."
+        "none", description=N_("Whether a GM move follows, and whether it may be soft.")
     )
-    instead: Annotated[dict[str, "Effect"], Named] = Field({}, description="Another effect for a given intent or move.")
-    remove: bool = Field(False, description="Strikes this entry from the tables.")
+    instead: Annotated[dict[str, "Effect"], Named] = Field(
+        {}, description=N_("Another effect for a given intent or move.")
+    )
+    remove: Flag = Field(False, description=N_("Strikes this entry from the tables."))
 
     @classmethod
     def _from_shorthand(cls, value: Any) -> Any:
@@ -52,12 +55,14 @@ class Effect(Table):
 class Band(Table):
     """A further result of a roll, tried before strong, weak and miss."""
 
-    total: Total | None = Field(None, description="The dice plus the stat reach this.")
-    natural: Total | None = Field(None, description="The dice alone, with no stat or bonus, reach this.")
-    total_at_most: Total | None = None
-    natural_at_most: Total | None = None
+    total: Total | None = Field(None, description=N_("The dice plus the stat reach this."))
+    natural: Total | None = Field(None, description=N_("The dice alone, with no stat or bonus, reach this."))
+    total_at_most: Total | None = Field(None, description=N_("The dice plus the stat come to this at most."))
+    natural_at_most: Total | None = Field(
+        None, description=N_("The dice alone, with no stat or bonus, come to this at most.")
+    )
     like: Annotated[Word, one_of("band", *CORE_BANDS)] | None = Field(
-        None, description="The row that a move's row for this band builds on."
+        None, description=N_("The row that a move's row for this band builds on.")
     )
 
     @model_validator(mode="after")
@@ -81,24 +86,30 @@ Effects = Annotated[dict[str, Effect], Named]
 class Rules(Table):
     """Dice, thresholds, optional rules and changes to the move tables."""
 
-    dice: Roll = Dice((Group(2, 6),))
-    strong: Total = Field(10, description="The total for a strong hit.")
-    weak: Total = Field(7, description="The total for a weak hit.")
-    trauma: Annotated[int, whole(0, limits.STAT)] = Field(1, description="Lost for each heavy wound.")
-    hurt: Annotated[int, whole(0, limits.STAT)] = Field(1, description="What being hurt adds to a hit.")
-    linked_positions: bool = Field(False, description="One side's advantage is the other's disadvantage.")
-    get_free_first: bool = Field(False, description="A hero at a disadvantage cannot simply attack.")
-    levelling: bool = Field(False, description="Allows the intent level.")
-    retreat: bool = Field(False, description="Allows the intent withdraw.")
-    help: bool = Field(False, description="Allows the intent help.")
-    first_aid: bool = Field(False, description="Allows the intent first_aid.")
-    help_stat: Stat | None = Field(None, description="Rolled to help; the attack stat if left out.")
-    first_aid_stat: Stat = "INT"
-    bands: Annotated[dict[str, Band], Named] = Field({})
-    moves: Annotated[dict[str, Effects], Named] = Field({})
-    options: Effects = Field({})
-    complications: Effects = Field({})
-    gm_moves: Effects = Field({})
+    dice: Roll = Field(Dice((Group(2, 6),)), description=N_("The dice of every roll."))
+    strong: Total = Field(10, description=N_("The least total for a strong hit, the chapter's 10+."))
+    weak: Total = Field(7, description=N_("The least total for a weak hit, the chapter's 7–9."))
+    trauma: Annotated[int, whole(0, limits.STAT)] = Field(
+        1, description=N_("Taken off the attack stat for each heavy wound.")
+    )
+    hurt: Annotated[int, whole(0, limits.STAT)] = Field(
+        1, description=N_("What being hurt adds to a hit that is already being taken.")
+    )
+    linked_positions: Flag = Field(False, description=N_("One side's advantage is the other's disadvantage."))
+    get_free_first: Flag = Field(False, description=N_("A hero at a disadvantage cannot simply attack."))
+    levelling: Flag = Field(False, description=N_("A hero may try to gain the same advantage as the foe."))
+    retreat: Flag = Field(False, description=N_("A hero may try to withdraw from the fight."))
+    help: Flag = Field(False, description=N_("A hero may help an ally's next roll."))
+    first_aid: Flag = Field(False, description=N_("A hero may give first aid, which ends a trauma."))
+    help_stat: Stat | None = Field(None, description=N_("Rolled to help; the attack stat if left out."))
+    first_aid_stat: Stat = Field("INT", description=N_("Rolled to give first aid."))
+    bands: Annotated[dict[str, Band], Named] = Field(
+        {}, description=N_("Further results of a roll, such as a critical hit.")
+    )
+    moves: Annotated[dict[str, Effects], Named] = Field({}, description=N_("What each result of each move does."))
+    options: Effects = Field({}, description=N_("What each option that a hero can pick does."))
+    complications: Effects = Field({}, description=N_("What each kind of NEPŘÍJEMNOST does."))
+    gm_moves: Effects = Field({}, description=N_("What each hard GM move does."))
 
 
 def overlay(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

@@ -22,6 +22,7 @@ from dracak.scenario.house_rules import Rules, in_force
 from dracak.scenario.includes import resolve_includes
 from dracak.scenario.policy import TARGET_RULES, BestPlay, Policy
 from dracak.scenario.words import fold
+from dracak.translation import N_
 
 FORMAT_VERSION = 1
 
@@ -29,20 +30,33 @@ FORMAT_VERSION = 1
 class Scenario(Scene):
     """One fight, or a campaign of them. It never changes: `vary` makes a changed copy."""
 
-    format: Annotated[int, whole(1, FORMAT_VERSION)] = Field(1, description="The version of the file format.")
-    values: Values = Field({}, description="Named numbers for formulas, such as level = 3.")
-    heroes: Annotated[tuple[Hero, ...], Field(max_length=limits.HEROES)] = ()
-    policy: Policy = Field(default_factory=lambda: Policy(base="skilled"))
-    skill: Chance = Field(1, description="The chance that a choice of `skilled` is the skilled one, and not random.")
-    targeting: Annotated[str, one_of("targeting", *TARGET_RULES, "free")] | None = Field(
-        None, description="Every hero's rule for targets; free leaves them to the policy."
+    format: Annotated[int, whole(1, FORMAT_VERSION)] = Field(1, description=N_("The version of the file format."))
+    values: Values = Field({}, description=N_("Named numbers that formulas can go by, such as the level."))
+    heroes: Annotated[tuple[Hero, ...], Field(max_length=limits.HEROES)] = Field(
+        (), description=N_("The players' characters.")
     )
-    turn_order: Annotated[tuple[Name, ...], Listed] = Field((), description="Heroes who act first, by name.")
-    max_exchanges: Annotated[int, whole(1, limits.EXCHANGES)] = 1000
-    gm: GM = Field(default_factory=GM)
-    rules: Rules = Field(default_factory=Rules)
-    best_play: BestPlay = Field(default_factory=BestPlay)
-    campaign: Campaign | None = None
+    policy: Policy = Field(
+        default_factory=lambda: Policy(base="skilled"),
+        description=N_("How every hero chooses who has no policy of their own."),
+    )
+    skill: Chance = Field(
+        1, description=N_("In skilled play, the chance that a choice is the skilled one, and not random.")
+    )
+    targeting: Annotated[str, one_of("targeting", *TARGET_RULES, "free")] | None = Field(
+        None, description=N_("One rule by which every hero picks a target; if it is free, each policy decides.")
+    )
+    turn_order: Annotated[tuple[Name, ...], Listed] = Field((), description=N_("Heroes who act first, by name."))
+    max_exchanges: Annotated[int, whole(1, limits.EXCHANGES)] = Field(
+        1000, description=N_("A fight that is not over after so many exchanges counts as undecided.")
+    )
+    gm: GM = Field(default_factory=GM, description=N_("How the GM chooses."))
+    rules: Rules = Field(
+        default_factory=Rules, description=N_("Changes to the chapter's dice and moves, and optional rules.")
+    )
+    best_play: BestPlay = Field(
+        default_factory=BestPlay, description=N_("What skilled and optimal play aim for, and what they may not use.")
+    )
+    campaign: Campaign | None = Field(None, description=N_("Fight after fight, until a hero is out."))
 
     @cached_property
     def source(self) -> str:

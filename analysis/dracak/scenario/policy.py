@@ -7,6 +7,7 @@ from pydantic import Field, PlainSerializer, PlainValidator, WithJsonSchema
 
 from dracak import limits
 from dracak.scenario.fields import (
+    Flag,
     Intents,
     Listed,
     Name,
@@ -20,6 +21,7 @@ from dracak.scenario.fields import (
     up_to,
     whole,
 )
+from dracak.translation import N_
 
 # seize, dash and level are legal only where a scenario has an objective or levelling.
 NAMED_LISTS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
@@ -42,14 +44,20 @@ class Lists(Table):
     """What to pick, in order of preference."""
 
     base: Annotated[str, one_of("policy", *POLICY_NAMES)] | None = Field(
-        None, description="A named policy that supplies whatever is not given here."
+        None, description=N_("A named policy that supplies whatever is not given here.")
     )
-    intents: Intents | None = None
-    options: Words | None = None
-    spend: Annotated[int, whole(0, limits.MAG)] | None = Field(None, description="MAG spent on a roll (1).")
-    ally: Name | None = Field(None, description="Whom to help or treat first.")
-    abilities: Annotated[dict[str, bool], Named] | None = Field(
-        None, description="For an ability that is a choice: true uses it whenever it can, and false never."
+    intents: Intents | None = Field(
+        None, description=N_("In order of preference; the hero takes the first that is allowed.")
+    )
+    options: Words | None = Field(
+        None, description=N_("In order of preference; the hero takes the first that is on offer.")
+    )
+    spend: Annotated[int, whole(0, limits.MAG)] | None = Field(
+        None, description=N_("How much MAG is spent on a roll; 1 if left out.")
+    )
+    ally: Name | None = Field(None, description=N_("Whom to help or treat first."))
+    abilities: Annotated[dict[str, Flag], Named] | None = Field(
+        None, description=N_("For each ability that is a choice: use it whenever possible, or never.")
     )
 
     @classmethod
@@ -60,18 +68,20 @@ class Lists(Table):
 class When(Lists):
     """Other lists for when all of the conditions hold."""
 
-    harm: Points | None = Field(None, description="The hero has at least this much harm.")
-    heavy: Points | None = Field(None, description="The hero has at least this many heavy wounds.")
-    position: Position | None = None
-    threat: bool | None = None
-    mag: Points | None = Field(None, description="The hero has at least this much MAG left.")
-    foe: Name | None = Field(None, description="The foe of the exchange has this name.")
-    foe_harm: Points | None = Field(None, description="The target has at least this much harm.")
-    foe_position: Position | None = None
-    heroes_out: Points | None = Field(None, description="At least this many heroes no longer stand.")
-    foes_out: Points | None = Field(None, description="At least this many foes no longer stand.")
-    progress: Points | None = Field(None, description="At least this many steps of the objective are done.")
-    rounds_left: Points | None = Field(None, description="At most this many rounds, this one included.")
+    harm: Points | None = Field(None, description=N_("The hero has at least this much harm."))
+    heavy: Points | None = Field(None, description=N_("The hero has at least this many heavy wounds."))
+    position: Position | None = Field(None, description=N_("The hero is in this position."))
+    threat: Flag | None = Field(None, description=N_("Whether the hero is under threat."))
+    mag: Points | None = Field(None, description=N_("The hero has at least this much MAG left."))
+    foe: Name | None = Field(None, description=N_("The foe of the exchange has this name."))
+    foe_harm: Points | None = Field(None, description=N_("The target has at least this much harm."))
+    foe_position: Position | None = Field(None, description=N_("The target is in this position."))
+    heroes_out: Points | None = Field(None, description=N_("At least this many heroes no longer stand."))
+    foes_out: Points | None = Field(None, description=N_("At least this many foes no longer stand."))
+    progress: Points | None = Field(None, description=N_("At least this many steps of the objective are done."))
+    rounds_left: Points | None = Field(
+        None, description=N_("At most this many rounds remain before the deadline, this one included.")
+    )
 
 
 def _function_or_its_name(value: Any) -> Any:
@@ -87,11 +97,13 @@ def _function_name(function: Any) -> str:
 class Policy(Lists):
     """A name, a designer's own lists, or a Python function of what the hero sees."""
 
-    targets: Annotated[tuple[Name, ...], Listed] = Field((), description="Foes to fight first, by name.")
+    targets: Annotated[tuple[Name, ...], Listed] = Field((), description=N_("Foes to fight first, by name."))
     targeting: Annotated[str, one_of("targeting", *TARGET_RULES)] | None = Field(
-        None, description="How to pick a target among the rest."
+        None, description=N_("How to pick a target among the rest.")
     )
-    when: Annotated[tuple[When, ...], Field(max_length=limits.TABLE_ROWS)] = ()
+    when: Annotated[tuple[When, ...], Field(max_length=limits.TABLE_ROWS)] = Field(
+        (), description=N_("Exceptions: the first whose conditions all hold overrides the lists.")
+    )
     function: (
         Annotated[
             Callable[..., Any] | str,
@@ -100,7 +112,7 @@ class Policy(Lists):
             WithJsonSchema({"type": "string"}),
         ]
         | None
-    ) = Field(None, description="Set from Python only; a saved result keeps just its name.")
+    ) = Field(None, description=N_("Set from Python only; a saved result keeps just its name."))
 
     @classmethod
     def _from_shorthand(cls, value: Any) -> Any:
@@ -133,14 +145,16 @@ class BestPlay(Table):
 
     aim: Annotated[str, one_of("aim", "win", "standing", "balanced", "flawless")] | None = Field(
         None,
-        description="win (optimal's own); standing (end with no hero out); balanced (half of each; skilled's own); "
-        "flawless (win with no hero out).",
+        description=N_(
+            "A win, an end with no hero out, half of each, or both at once; if left out, optimal play aims at a win "
+            "and skilled play at half of each."
+        ),
     )
     method: Annotated[Literal["auto", "exact", "learned"], one_of("method", "auto", "exact", "learned")] = Field(
-        "auto", description="How skilled play is found. auto is exact where that is quick."
+        "auto", description=N_("How skilled play is found; automatically, it is exact where that is quick.")
     )
-    complication_price: Price = Field(0, description="What one NEPŘÍJEMNOST costs, in wins.")
-    harm_price: Price = Field(0, description="What one point of ZÁSAH taken costs, in wins.")
+    complication_price: Price = Field(0, description=N_("What one NEPŘÍJEMNOST costs, in wins."))
+    harm_price: Price = Field(0, description=N_("What one point of ZÁSAH taken costs, in wins."))
     forbid: Annotated[tuple[Word, ...], Listed] = Field(
-        (), description="Options (cover, ztec.clean), intents, moves or abilities to do without."
+        (), description=N_("Options, intents, moves or abilities to do without.")
     )

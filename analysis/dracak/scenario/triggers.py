@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 from dracak import limits
 from dracak.scenario.fields import (
     Counter,
+    Flag,
     Listed,
     Modifier,
     Points,
@@ -20,6 +21,7 @@ from dracak.scenario.fields import (
     whole,
 )
 from dracak.scenario.words import fold
+from dracak.translation import N_
 
 On = Literal[
     "always", "fight_start", "round_start", "turn", "action", "roll", "result",
@@ -71,44 +73,46 @@ _OF_AN_ACTION = ("intent", "move", "stat", "aside", "keeps_ground")
 class Danger(Table):
     """A trap or hazard that each hero must avoid."""
 
-    harm: Weapon
-    stat: Stat = "OBR"
-    certain: bool = Field(False, description="It strikes with no roll.")
-    piercing: Points = 0
-    fixed_grade: bool = False
-    harm_kind: Word | None = Field(None, description="A word for abilities to go by, such as fire.")
+    harm: Weapon = Field(description=N_("The strength of its ZÁSAH: a whole number, or dice such as 1d6."))
+    stat: Stat = Field("OBR", description=N_("Rolled to avoid it."))
+    certain: Flag = Field(False, description=N_("It strikes with no roll."))
+    piercing: Points = Field(0, description=N_("So much of the target's armour is ignored."))
+    fixed_grade: Flag = Field(False, description=N_("Neither armour nor any adjustment changes the hit."))
+    harm_kind: Word | None = Field(None, description=N_("A word for abilities to go by, such as fire."))
 
 
 class State(Table):
     """What must be true of one combatant."""
 
-    harm: Points | None = Field(None, description="It has at least this much harm.")
-    trauma: Points | None = Field(None, description="It has at least so many untreated heavy wounds.")
-    mag: Points | None = Field(None, description="It has at least this much MAG left.")
-    position: Annotated[tuple[Position, ...], Listed] = Field((), description="It is in one of these.")
-    can_drop: bool | None = Field(None, description="It is above its worst position.")
-    ignores_advantage: bool | None = None
-    has: Word | None = Field(None, description="It has this status.")
-    lacks: Word | None = Field(None, description="It does not have this status.")
+    harm: Points | None = Field(None, description=N_("It has at least this much harm."))
+    trauma: Points | None = Field(None, description=N_("It has at least so many untreated heavy wounds."))
+    mag: Points | None = Field(None, description=N_("It has at least this much MAG left."))
+    position: Annotated[tuple[Position, ...], Listed] = Field((), description=N_("It is in one of these."))
+    can_drop: Flag | None = Field(None, description=N_("It is above its worst position."))
+    ignores_advantage: Flag | None = Field(None, description=N_("It counts an opponent's VÝHODNÉ as ROVNÉ."))
+    has: Word | None = Field(None, description=N_("It has this status."))
+    lacks: Word | None = Field(None, description=N_("It does not have this status."))
 
 
 class Condition(State):
     """What must be true of the owner, of the fight and of the exchange. All that is given must hold."""
 
-    used_up: bool | None = Field(None, description="The ability has no uses left.")
-    round: Annotated[int, whole(1, limits.SCRIPT_ROUNDS)] | None = Field(None, description="From this round on.")
-    every: Counter | None = Field(None, description="The round's number is a multiple of this.")
-    enemies: Points | None = Field(None, description="At least so many enemies stand.")
-    allies_out: Points | None = Field(None, description="At least so many of its side no longer stand.")
-    opponent: State | None = None
-    target: State | None = Field(None, description="Only those who are so can be its target.")
-    move: Annotated[tuple[Annotated[Move, one_of("move", *get_args(Move))], ...], Listed] = ()
-    band: Words = ()
-    intent: Words = ()
-    achieved: bool | None = None
-    idle: bool | None = Field(None, description="The exchange is a foe's own action.")
-    strength: Points | None = Field(None, description="The hit is at least this strong.")
-    harm_kind: Words = Field((), description="The hit taken is of one of these kinds.")
+    used_up: Flag | None = Field(None, description=N_("The ability has no uses left."))
+    round: Annotated[int, whole(1, limits.SCRIPT_ROUNDS)] | None = Field(None, description=N_("From this round on."))
+    every: Counter | None = Field(None, description=N_("The round's number is a multiple of this."))
+    enemies: Points | None = Field(None, description=N_("At least so many enemies stand."))
+    allies_out: Points | None = Field(None, description=N_("At least so many of its side no longer stand."))
+    opponent: State | None = Field(None, description=N_("What must be true of the opponent in the exchange."))
+    target: State | None = Field(None, description=N_("Only those who are so can be its target."))
+    move: Annotated[tuple[Annotated[Move, one_of("move", *get_args(Move))], ...], Listed] = Field(
+        (), description=N_("The exchange is one of these moves.")
+    )
+    band: Words = Field((), description=N_("The roll has one of these results."))
+    intent: Words = Field((), description=N_("The hero has one of these intents."))
+    achieved: Flag | None = Field(None, description=N_("Whether the intent is achieved."))
+    idle: Flag | None = Field(None, description=N_("The exchange is a foe's own action."))
+    strength: Points | None = Field(None, description=N_("The hit is at least this strong."))
+    harm_kind: Words = Field((), description=N_("The hit taken is of one of these kinds."))
 
     @property
     def reads_the_story(self) -> bool:
@@ -116,60 +120,68 @@ class Condition(State):
 
 
 class Cost(Table):
-    uses: Counter | None = None
-    mag: Annotated[int, whole(1, limits.MAG)] | None = None
+    uses: Counter | None = Field(None, description=N_("How many of the ability's uses it spends."))
+    mag: Annotated[int, whole(1, limits.MAG)] | None = Field(None, description=N_("How much MAG it spends."))
 
 
 class Trigger(Table):
     """One thing that an ability does. docs/abilities.md explains each key."""
 
-    on: Annotated[On, one_of("trigger", *get_args(On))]
-    whose: Annotated[Literal["own", "ally", "enemy"], one_of("word", "own", "ally", "enemy")] = "own"
-    during: Word | None = Field(None, description="It belongs to whoever has this status from this ability.")
-    only_if: Condition = Field(default_factory=Condition)
-    cost: Cost = Field(default_factory=Cost)
-    choice: bool = False
-    sensible: Condition | None = Field(None, description="When a policy that is not told otherwise uses it.")
-    on_request: bool = Field(False, description="Only a policy that asks for it uses it.")
+    on: Annotated[On, one_of("trigger", *get_args(On))] = Field(description=N_("The moment at which it happens."))
+    whose: Annotated[Literal["own", "ally", "enemy"], one_of("word", "own", "ally", "enemy")] = Field(
+        "own", description=N_("Whether that is the owner's own moment, an ally's or an enemy's.")
+    )
+    during: Word | None = Field(None, description=N_("It belongs to whoever has this status from this ability."))
+    only_if: Condition = Field(default_factory=Condition, description=N_("Conditions that must all hold."))
+    cost: Cost = Field(default_factory=Cost, description=N_("The uses and MAG that it spends."))
+    choice: Flag = Field(False, description=N_("The hero decides whether to use it."))
+    sensible: Condition | None = Field(None, description=N_("When a policy that is not told otherwise uses it."))
+    on_request: Flag = Field(False, description=N_("Only a policy that asks for it uses it."))
 
-    intent: Word | None = None
+    intent: Word | None = Field(None, description=N_("The name of the action; if left out, the ability's."))
     move: Annotated[
         Literal["none", "attack", "navzdory", "help"], one_of("move", "none", "attack", "navzdory", "help")
-    ] = "none"
-    stat: Stat | None = None
-    aside: bool = False
-    keeps_ground: bool = False
+    ] = Field("none", description=N_("The move that the action rolls; with none, it is simply achieved."))
+    stat: Stat | None = Field(None, description=N_("Rolled for the action; the attack stat if left out."))
+    aside: Flag = Field(False, description=N_("The action does not keep the hero's target busy."))
+    keeps_ground: Flag = Field(False, description=N_("The hero cannot give ground during the action."))
 
-    roll: Modifier | None = None
-    reroll: bool = False
-    dealt: Modifier | None = None
-    taken: Modifier | None = None
-    armour: Modifier | None = None
-    weapon: Weapon | None = None
-    ambushed: bool = False
-    pinned: bool = False
-    intercept: bool = False
-    again: Annotated[int, whole(0, limits.EXTRA_TURNS)] | None = None
-    danger: Danger | None = None
+    roll: Modifier | None = Field(None, description=N_("Added to the roll."))
+    reroll: Flag = Field(False, description=N_("The dice are rolled again, and the second result stands."))
+    dealt: Modifier | None = Field(None, description=N_("Added to the ZÁSAH dealt."))
+    taken: Modifier | None = Field(None, description=N_("Added to the ZÁSAH taken."))
+    armour: Modifier | None = Field(None, description=N_("Added to armour."))
+    weapon: Weapon | None = Field(None, description=N_("Replaces the weapon."))
+    ambushed: Flag = Field(False, description=N_("The foe counts as ambushed, and does not fight back."))
+    pinned: Flag = Field(False, description=N_("The hero can take no intent but this ability's actions."))
+    intercept: Flag = Field(False, description=N_("Takes the hit in an ally's place."))
+    again: Annotated[int, whole(0, limits.EXTRA_TURNS)] | None = Field(None, description=N_("So many more turns."))
+    danger: Danger | None = Field(None, description=N_("A trap or hazard that each hero must avoid."))
 
-    to: Annotated[To, one_of("target", *get_args(To))] = "self"
-    prefer: Annotated[Literal["first", "most_hurt"], one_of("word", "first", "most_hurt")] = "first"
-    harm: Points | None = None
-    harm_kind: Word | None = None
-    ignores_armour: bool = False
-    heal: Points | None = None
-    treat: Counter | None = None
-    drop: Annotated[int, whole(1, 2)] | None = None
-    give: Word | None = None
-    rounds: Counter | None = None
-    stacks: Counter | Literal["bonus"] | None = None
-    up_to: Counter = limits.COUNTER
-    while_giver_stands: bool = False
-    end: Word | None = None
-    leave: bool = False
-    wait: bool = False
-    arrive: bool = False
-    revive: bool = False
+    to: Annotated[To, one_of("target", *get_args(To))] = Field("self", description=N_("Whom its effects go to."))
+    prefer: Annotated[Literal["first", "most_hurt"], one_of("word", "first", "most_hurt")] = Field(
+        "first", description=N_("Whom to pick, where it goes to one of several.")
+    )
+    harm: Points | None = Field(None, description=N_("A ZÁSAH of this strength, less armour."))
+    harm_kind: Word | None = Field(None, description=N_("A word for abilities to go by, such as fire."))
+    ignores_armour: Flag = Field(False, description=N_("Armour does not lessen that ZÁSAH."))
+    heal: Points | None = Field(None, description=N_("Heals so many points of endurance, or wounds."))
+    treat: Counter | None = Field(None, description=N_("Ends so many traumas; the wounds stay."))
+    drop: Annotated[int, whole(1, 2)] | None = Field(None, description=N_("Worsens the position by so many steps."))
+    give: Word | None = Field(None, description=N_("Gives the status of this name."))
+    rounds: Counter | None = Field(
+        None, description=N_("How many rounds the status lasts, this one included; if left out, the whole fight.")
+    )
+    stacks: Counter | Literal["bonus"] | None = Field(
+        None, description=N_("The status piles up by so many stacks, and its numbers count once for each.")
+    )
+    up_to: Counter = Field(limits.COUNTER, description=N_("The most stacks that the status can have."))
+    while_giver_stands: Flag = Field(False, description=N_("The status ends when its giver is out."))
+    end: Word | None = Field(None, description=N_("Ends the status of this name."))
+    leave: Flag = Field(False, description=N_("Withdraws or escapes from the fight."))
+    wait: Flag = Field(False, description=N_("The foe is not there until it arrives."))
+    arrive: Flag = Field(False, description=N_("A waiting foe joins the fight."))
+    revive: Flag = Field(False, description=N_("Stands again, unhurt and in its starting position."))
 
     @classmethod
     def _from_shorthand(cls, value: Any) -> Any:
