@@ -2,15 +2,17 @@
 
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from rich.console import Console, RenderableType
+from rich.console import Console
 
 from dracak.engine.learning.skilled import Progress
 from dracak.errors import InputError
+from dracak.present.page import Part
+from dracak.present.terminal import drawn
 from dracak.scenario.loading import load
 from dracak.scenario.model import Scenario
 from dracak.scenario.paths import parse_assignment, parse_value
@@ -40,8 +42,8 @@ def maybe_scenario_of(file: str | None, assignments: list[str] | None) -> Scenar
     return None if file is None else scenario_of(file, assignments)
 
 
-def show(content: RenderableType) -> None:
-    Console(highlight=False, width=None if sys.stdout.isatty() else _PIPE_WIDTH).print(content)
+def show(parts: Iterable[Part]) -> None:
+    Console(highlight=False, width=None if sys.stdout.isatty() else _PIPE_WIDTH).print(drawn(parts))
 
 
 def tell(message: str) -> None:

@@ -63,13 +63,15 @@ def _print(result: "Result", as_json: bool, tables: list[str] | None, lang: str)
         columns = {name: result.table(name).to_dict("list") for name in tables or ()}
         print(json.dumps(result.to_dict() | ({"tables": columns, "sample_size": result.sample_size} if tables else {})))
         return
-    from dracak.present.summary import detail, summary
+    from dracak.present.summary import summary
     from dracak.translation import language
 
     with language(lang):
         show(summary(result))
         for name in dict.fromkeys(tables or ()):
-            show(detail(result, name))
+            from dracak.present.result_tables import detail
+
+            show(["", *detail(result, name)])
 
 
 def _deliver(

@@ -64,14 +64,11 @@ def check(file: File, changes: Set = None, output: Copy = None, as_json: Json = 
 def rules(file: MaybeFile = None, changes: Set = None, as_json: Json = False) -> None:
     """Print the move tables in force, with changes from the chapter marked, and the abilities in words."""
     from dracak.cli.console import maybe_scenario_of, show
-    from dracak.present.rule_tables import abilities_in_force, rule_sets, rule_tables
+    from dracak.present.rule_tables import rule_sets, rule_tables
 
     scenario = maybe_scenario_of(file, changes)
     if as_json:
-        abilities = [
-            {"table": who, "entry": name, "rule": text, "was": ""} for who, name, text in abilities_in_force(scenario)
-        ]
-        print(json.dumps(rule_sets(scenario) | ({"Abilities": abilities} if abilities else {})))
+        print(json.dumps(rule_sets(scenario)))
     else:
         show(rule_tables(scenario))
 

@@ -2,16 +2,15 @@
 
 from collections.abc import Mapping
 
-from rich.console import Group, RenderableType
-from rich.text import Text
-
 from dracak.engine.estimates import Estimate
 from dracak.engine.metrics import CHANCES, CampaignResult, Metrics
 from dracak.present import figures
 from dracak.present.abilities import Words
 from dracak.present.assumed import assumptions
 from dracak.present.inert import inert_words
-from dracak.present.terminal import as_html, as_text, aside, heading, table
+from dracak.present.listing import Listing
+from dracak.present.page import Part, as_html, aside, caution, heading
+from dracak.present.terminal import as_text
 from dracak.present.terms import policy, term
 from dracak.results.result import Found, Result
 from dracak.rules import RULES_VERSION
@@ -32,25 +31,25 @@ def _cells(figure: Estimate, metric: str) -> tuple[str, str]:
     return figures.value_and_interval(figures.figure_of(figure, metric))
 
 
-def summary(result: Result) -> RenderableType:
+def summary(result: Result) -> list[Part]:
     scenario = result.scenario
     method = (
         _("Exact odds")
         if result.fights is None
         else ngettext("{count} fight, seed {seed}", "{count} fights, seed {seed}", result.fights, seed=result.seed)
     )
-    parts: list[RenderableType] = [
+    parts: list[Part] = [
         heading(title_of(scenario)),
         aside(_("{method}; policy: {policy}", method=method, policy=policy(scenario.policy_label))),
     ]
-    parts += [Text(line, style="yellow") for line in inert_words(scenario)]
+    parts += [caution(line) for line in inert_words(scenario)]
     if result.versions.rules != RULES_VERSION:
         outdated = _(
             "These figures follow rules version {saved}, not today's {version}. Run the scenario again for today's.",
             saved=result.versions.rules,
             version=RULES_VERSION,
         )
-        parts.append(Text(outdated, style="yellow"))
+        parts.append(caution(outdated))
     if result.encounters:
         parts += ["", _encounters(result.encounters)]
     if len(scenario.scenes) > 1:
@@ -60,7 +59,7 @@ def summary(result: Result) -> RenderableType:
         shown.remove("flawless")
     for header, is_chance in ((_("How it ends"), True), (_("In one fight, on average"), False)):
         rows = ((term("metric", name), *_cells(result[name], name)) for name in shown if (name in CHANCES) == is_chance)
-        parts += ["", table((header, " ", _("95 % interval")), rows)]
+        parts += ["", Listing("", (header, " ", _("95 % interval")), list(rows))]
     parts += _skilled(result)
     if "abilities" in result.table_names:
         parts += _abilities(result)
@@ -70,22 +69,20 @@ def summary(result: Result) -> RenderableType:
             share=figures.percent(result["unfinished"]),
             limit=scenario.max_exchanges,
         )
-        parts += ["", Text(stalemate, style="yellow")]
+        parts += ["", caution(stalemate)]
     if result.campaign:
         parts += ["", *_campaign(result.campaign)]
         parts += [aside(_in_the_campaign(found)) for found in filter(None, [result.skilled_in_the_campaign])]
     if result.examples:
         parts += [
             "",
-            Text(
-                _(
-                    "To replay: the shortest fight is no. {shortest}, the longest {longest}, the worst {worst}.",
-                    **result.examples,
-                )
+            _(
+                "To replay: the shortest fight is no. {shortest}, the longest {longest}, the worst {worst}.",
+                **result.examples,
             ),
         ]
-    caution = _("These figures hold for this policy; others can differ widely. Assumed:")
-    return Group(*parts, "", aside(caution), *(aside(f"- {line}") for line in assumptions(scenario)))
+    grounds = _("These figures hold for this policy; others can differ widely. Assumed:")
+    return [*parts, "", aside(grounds), *(aside(f"- {line}") for line in assumptions(scenario))]
 
 
 def _how_found(found: Found) -> str:
@@ -99,7 +96,7 @@ def _how_found(found: Found) -> str:
     )
 
 
-def _skilled(result: Result) -> list[RenderableType]:
+def _skilled(result: Result) -> list[Part]:
     if not result.skilled:
         return []
     lines = [_how_found(result.skilled)]
@@ -114,7 +111,7 @@ def _skilled(result: Result) -> list[RenderableType]:
                 best=policy(best),
             )
         )
-    return ["", *map(Text, lines)]
+    return ["", *lines]
 
 
 def _in_the_campaign(found: Found) -> str:
@@ -126,7 +123,7 @@ def _in_the_campaign(found: Found) -> str:
     return _("In the campaign they spare themselves, so its first fight may go otherwise than the one above.")
 
 
-def _abilities(result: Result) -> list[RenderableType]:
+def _abilities(result: Result) -> list[Part]:
     if not result.source.is_quick:
         return ["", aside(_("The table abilities has how often each is used."))]
     words, uses = Words(every_ability(result.scenario)), result.abilities
@@ -135,18 +132,18 @@ def _abilities(result: Result) -> list[RenderableType]:
         for owner, _side, ability, *figure in uses.head(_MOST_ROWS).itertuples(index=False)
     ]
     more = [aside(_("Rows shown: {shown} of {rows}. The table has them all.", shown=len(rows), rows=len(uses)))]
-    listing = table((_("Uses in one fight"), " ", _("95 % interval")), rows)
+    listing = Listing("", (_("Uses in one fight"), " ", _("95 % interval")), rows)
     return ["", listing, *more * (len(uses) > len(rows))] if rows else []
 
 
-def _encounters(encounters: Mapping[str, Metrics]) -> RenderableType:
+def _encounters(encounters: Mapping[str, Metrics]) -> Listing:
     shown = ["win", "hero_out", "exchanges", "taken"]
     shown += ["unfinished"] * any(metrics["unfinished"].value >= 0.001 for metrics in encounters.values())
     rows = ([name, *(figures.estimate(own[metric], metric) for metric in shown)] for name, own in encounters.items())
-    return table([_("Encounter, met unhurt"), *(term("metric", metric) for metric in shown)], rows)
+    return Listing("", [_("Encounter, met unhurt"), *(term("metric", metric) for metric in shown)], list(rows))
 
 
-def _campaign(campaign: CampaignResult) -> list[RenderableType]:
+def _campaign(campaign: CampaignResult) -> list[Part]:
     last = len(campaign.survival)
     median = f"{campaign.median.value:.0f}" if campaign.median else f"> {last}"
     if campaign.median and not campaign.median.is_exact:
@@ -160,28 +157,8 @@ def _campaign(campaign: CampaignResult) -> list[RenderableType]:
     rows = ((str(fights), *_cells(campaign.survival[fights - 1], "win")) for fights in told)
     return [
         heading(_("Fights to VYŘAZENÍ: mean {mean}, median {median}", mean=fights_to_out(campaign), median=median)),
-        table((_("After fight"), _("Nobody out yet"), _("95 % interval")), rows),
+        Listing("", (_("After fight"), _("Nobody out yet"), _("95 % interval")), list(rows)),
     ]
-
-
-def detail(result: Result, name: str) -> RenderableType:
-    """One of a result's tables, cut to a screenful."""
-    frame = result.table(name)
-    labels = [str(column) for column in frame if column not in Estimate._fields]
-    rows = frame.head(_MOST_ROWS).to_dict("records")
-    cells = [[figures.short(row[c]) if isinstance(row[c], float) else str(row[c]) for c in labels] for row in rows]
-    header = labels
-    if "value" in frame:
-        header = [*labels, " ", _("95 % interval")]
-        for line, row in zip(cells, rows, strict=True):
-            metric = row.get("metric", "complications" if name in ("complications", "abilities") else "win")
-            line += _cells(Estimate(row["value"], row["low"], row["high"]), metric)
-    notes = [f"{len(frame) - _MOST_ROWS:,} more rows; -o FILE.xlsx writes them all."] * (len(frame) > _MOST_ROWS)
-    if len(result.scenario.scenes) > 1 and name not in ("encounters", "survival"):
-        notes.append(_("In detail, only the first fight: {name}", name=next(iter(named_scenes(result.scenario)))))
-    if (size := result.sample_size) and name in result.source.names:
-        notes.append(f"From the first {size:,} fights.")
-    return Group("", heading(name), table(header, cells, len(labels)), *map(aside, notes))
 
 
 def summary_text(result: Result) -> str:

@@ -1,47 +1,45 @@
-"""Rich tables in which a designer's text is never read as markup."""
+"""A page for a terminal. A designer's text is never read as markup."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from io import StringIO
 
 from rich import box
-from rich.console import Console, RenderableType
+from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from dracak.present.listing import Listing
+from dracak.present.page import Line, Part, columns_shown
+
 _WIDTH = 100
+_STYLES = {"plain": "", "heading": "bold", "aside": "dim", "caution": "yellow"}
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[str]], text_columns: int | set[int] = 1) -> Table:
-    """Columns are right-aligned but for the first so many, or the given ones. An empty column is left out."""
-    rows = list(rows)
-    is_text = range(text_columns) if isinstance(text_columns, int) else text_columns
-    shown = [place for place in range(len(header)) if any(row[place] for row in rows)]
-    drawn = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+def _table(listing: Listing) -> Table:
+    shown = columns_shown(listing)
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
     for place in shown:
-        drawn.add_column(Text(header[place]), justify="left" if place in is_text else "right", overflow="fold")
-    for row in rows:
-        drawn.add_row(*(Text(row[place]) for place in shown))
-    return drawn
+        header = Text(listing.header[place])
+        table.add_column(header, justify="left" if place < listing.text_columns else "right", overflow="fold")
+    for row in listing.rows:
+        table.add_row(*(Text(row[place]) for place in shown))
+    return table
 
 
-def heading(text: str) -> Text:
-    return Text(text, style="bold")
+def _each(parts: Iterable[Part]) -> Iterator[RenderableType]:
+    for part in parts:
+        if isinstance(part, Listing):
+            yield from [*[Text(part.caption)] * bool(part.caption), _table(part)]
+        else:
+            text, style = Line(part) if isinstance(part, str) else part
+            yield Text(text, style=_STYLES[style])
 
 
-def aside(text: str) -> Text:
-    return Text(text, style="dim")
+def drawn(parts: Iterable[Part]) -> RenderableType:
+    return Group(*_each(parts))
 
 
-def _recorded(content: RenderableType) -> Console:
+def as_text(parts: Iterable[Part]) -> str:
     console = Console(file=StringIO(), record=True, width=_WIDTH, force_jupyter=False)
-    console.print(content)
-    return console
-
-
-def as_text(content: RenderableType) -> str:
-    return "\n".join(line.rstrip() for line in _recorded(content).export_text().splitlines())
-
-
-def as_html(content: RenderableType) -> str:
-    frame = '<pre class="tex2jax_ignore mathjax_ignore" style="line-height:1.25">{code}</pre>'
-    return _recorded(content).export_html(inline_styles=True, code_format=frame)
+    console.print(drawn(parts))
+    return "\n".join(line.rstrip() for line in console.export_text().splitlines())

@@ -18,7 +18,7 @@ from dracak.studies.grids import as_arguments
 from dracak.studies.horizons import QUICK_BUDGET
 from dracak.studies.runner import Options, running
 from dracak.studies.scope import Encounter, fights_for
-from dracak.studies.study import About, Statement, Study, by_fight, stated
+from dracak.studies.study import About, Statement, Study, Suggestion, by_fight, stated
 
 _LEVELS = ("fault", "near miss", "figure")
 _COLUMNS = ("level", "check", "subject", "value", "low", "high", "kind", "finding", "shown_by", "advice", "encounter")
@@ -50,7 +50,17 @@ def audit(scenario: Source | Game, *, encounter: Encounter = None, **options: Un
     counts = {name: [_count(own, "fault"), *_count_if_any(own, "near miss")] for name, own in findings.items()}
     notes = [*by_fight(remarks), *plain_play_remarks(examiner)]
     rows = (_row(finding) for own in findings.values() for finding in own)
-    return Study.of(rows, About.of("audit", "win", trials, by_fight(counts), notes), _COLUMNS)
+    about = About.of("audit", "win", trials, by_fight(counts), notes)
+    return Study.of(rows, about._replace(suggestions=_suggestions(findings)), _COLUMNS)
+
+
+def _suggestions(findings: dict[str, list[Finding]]) -> tuple[Suggestion, ...]:
+    """Those that end their finding come first, and then it is by how grave that is."""
+    advised = [(finding, finding.advice) for own in findings.values() for finding in own if finding.advice]
+    return tuple(
+        Suggestion(advice.changes, advice.size, Statement("advice", {"finding": f}, (), f.fight * (len(findings) > 1)))
+        for f, advice in sorted(advised, key=lambda pair: not pair[1].cures)
+    )
 
 
 def plain_play_remarks(examiner: Examiner) -> list[Statement]:

@@ -22,6 +22,7 @@ from dracak.studies.lineups import (
     foe_entries,
     meeting,
     origin_remarks,
+    own_place,
     parties,
     stage,
     usual_foes,
@@ -29,7 +30,7 @@ from dracak.studies.lineups import (
 )
 from dracak.studies.runner import Options, Runner, running
 from dracak.studies.scope import asks_about_limits, campaign_remarks, fights_for, metric_named
-from dracak.studies.study import About, Statement, Study, stated
+from dracak.studies.study import About, Statement, Study, Suggestion, Varied, stated
 from dracak.studies.targets import Target
 
 Key = TypeVar("Key")
@@ -126,7 +127,21 @@ def balance(
         *origin_remarks(own, [*(hero for side in sides.values() for hero in side), *enemies.values()]),
         *campaign_remarks(base, [metric]),
     ]
-    return Study.of(rows, About.of("balance", metric, trials, conclusions, remarks))
+    variants = {name: Varied("", builds[name][0].fights[0], each.build.changes) for name, each in picked.items()}
+    about = About.of("balance", metric, trials, conclusions, remarks)
+    return Study.of(rows, about._replace(suggestions=_suggestions(own, sides, picked, gap), variants=variants))
+
+
+def _suggestions(
+    scenario: Scenario | None, sides: Mapping[str, list[Entry]], picked: dict[str, Scored], gap: Figure
+) -> tuple[Suggestion, ...]:
+    """There is none unless every hero with a bonus is the scenario's own."""
+    changes: Changes = {}
+    for name, (build, _score) in picked.items():
+        if not (place := scenario and own_place(scenario, sides[name][0])) and build.changes:
+            return ()
+        changes |= {f"{place}{path.removeprefix('heroes.0')}": value for path, value in build.changes.items()}
+    return (Suggestion(changes, gap, stated("balance", scenario=scenario, gap=gap)),) if changes else ()
 
 
 def against_each(base: Scenario, heroes: list[Entry], foes: Iterable[Entry], metric: str) -> list[Scenario]:

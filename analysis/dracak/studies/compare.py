@@ -26,7 +26,7 @@ from dracak.studies.scope import (
     run_by_fight,
     side_by_side,
 )
-from dracak.studies.study import About, Statement, Study, by_fight, by_policy, stated
+from dracak.studies.study import About, Statement, Study, Varied, by_fight, by_policy, stated
 from dracak.studies.trials import Trial
 
 Variants = Mapping[str, Mapping[str, Any] | Source] | Sequence[Source]
@@ -63,7 +63,7 @@ def compare(
     `difference` is from the best under the same policy, and what cannot be told from that is a tie.
     """
     base, metric = load(scenario), metric_named(metric)
-    alternatives = _alternatives(base, variants, vary)
+    alternatives, varied = _alternatives(base, variants, vary)
     paths = [*(vary or ()), *(path for changes in _changes(variants) for path in changes)]
     if isinstance(policies, Iterable) and not isinstance(policies, str | dict | Policy):
         policies = list(policies)
@@ -89,7 +89,8 @@ def compare(
     conclusions = by_fight({name: _conclusions(own) for name, own in placings.items()})
     direction = stated("higher is better" if metric in HIGHER_IS_BETTER else "lower is better", metric=metric)
     remarks = [direction, *campaign_remarks(base, [metric])]
-    return Study.of(rows, About.of("compare", metric, every_trial(trials), conclusions, remarks))
+    about = About.of("compare", metric, every_trial(trials), conclusions, remarks)
+    return Study.of(rows, about._replace(variants=varied))
 
 
 def _every_policy(scenario: Scenario) -> list[str]:
@@ -110,7 +111,10 @@ def _changes(variants: Variants | None) -> list[Mapping[str, Any]]:
     return [v for v in variants.values() if isinstance(v, Mapping)] if isinstance(variants, Mapping) else []
 
 
-def _alternatives(base: Scenario, variants: Variants | None, vary: Grid | None) -> dict[str, Scenario]:
+def _alternatives(
+    base: Scenario, variants: Variants | None, vary: Grid | None
+) -> tuple[dict[str, Scenario], dict[str, Varied]]:
+    """By label; and what those of `vary` stand for."""
     if isinstance(variants, str | Scenario | PathLike):
         variants = [variants]
     if isinstance(variants, Mapping):
@@ -118,13 +122,14 @@ def _alternatives(base: Scenario, variants: Variants | None, vary: Grid | None) 
     else:
         scenarios = [base, *map(load, variants)] if variants else []
         found = dict(zip(numbered([other.source for other in scenarios]), scenarios, strict=True))
-    if vary:
-        found = {
-            f"{label} {described(point)}".strip(): variant.vary(point)
-            for label, variant in (found or {"": base}).items()
-            for point in points_of(axes_of(variant, vary))
-        }
-    return found
+    if not vary:
+        return found, {}
+    varied = {
+        f"{label} {described(point)}".strip(): Varied(label, variant, point)
+        for label, variant in (found or {"": base}).items()
+        for point in points_of(axes_of(variant, vary))
+    }
+    return {label: each.scenario.vary(each.changes) for label, each in varied.items()}, varied
 
 
 def _crossed(alternatives: dict[str, Scenario], policies: Any) -> dict[Entrant, Scenario]:

@@ -58,8 +58,12 @@ def exchange(
             }
         )
     hero, foe = base.heroes[0], _opponent(base)
+    nameless = (
+        {"hero": "hero", "foe": "foe"} if scenario is None else {} if base.first_fight().foes else {"foe": "danger"}
+    )
     gear = stated(
         "gear",
+        stand_ins=nameless,
         hero=hero.name,
         weapon=hero.weapon,
         armour=hero.armour,

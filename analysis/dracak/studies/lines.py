@@ -28,9 +28,13 @@ class Lines(NamedTuple):
         return self.targets | usual.picks | ({"when": [line.when | line.picks for line in others]} if others else {})
 
 
+def as_policies(party: list[Lines]) -> dict[str, Any]:
+    """The changes that make each hero play by their lines."""
+    return {f"heroes.{number}.policy": own.policy for number, own in enumerate(party)}
+
+
 def following(fight: Scenario, party: list[Lines]) -> Scenario:
-    """The fight with each hero playing by their lines."""
-    return fight.vary({f"heroes.{number}.policy": own.policy for number, own in enumerate(party)})
+    return fight.vary(as_policies(party))
 
 
 def lines_of(runner: Runner, fight: Scenario) -> list[Lines]:

@@ -38,6 +38,12 @@ def _own(scenario: Scenario, side: str) -> list[Entry]:
     ]
 
 
+def own_place(scenario: Scenario, hero: Entry) -> str | None:
+    """The path of this hero, if they are the scenario's own."""
+    own = (n for n, each in enumerate(_own(scenario, "heroes")) if each | {"count": 1} == hero | {"count": 1})
+    return next((f"heroes.{number}" for number in own), None)
+
+
 def _entries(base: Scenario, side: str, given: Any) -> list[Entry]:
     """One, or every row of a sheet."""
     if isinstance(given, Table):

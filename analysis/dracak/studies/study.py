@@ -9,6 +9,7 @@ import pandas as pd
 from dracak.display import present
 from dracak.outputs import PathLike
 from dracak.scenario.model import Scenario
+from dracak.studies.figure import Figure
 from dracak.studies.trials import Trial
 
 if TYPE_CHECKING:
@@ -81,6 +82,31 @@ class Plan(NamedTuple):
     scenario: Scenario
 
 
+class Varied(NamedTuple):
+    """What a label in a study's table stands for: these changes to this scenario, which may have a name."""
+
+    name: str
+    scenario: Scenario
+    changes: Mapping[str, Any]
+
+
+class Suggestion(NamedTuple):
+    """Changes that were tried, for `Scenario.vary`, or in a game for `Game.vary`."""
+
+    changes: Mapping[str, Any]
+    figure: Figure | None
+    """The main one that they lead to."""
+    statement: Statement
+
+    @property
+    def words(self) -> str:
+        """What changes and what comes of it, in the current language."""
+        return str(present("study_words:suggestion_words", self))
+
+    def __repr__(self) -> str:
+        return f"Suggestion({self.words!r})"
+
+
 class About(NamedTuple):
     kind: str = "table"
     metric: str = "win"
@@ -95,7 +121,13 @@ class About(NamedTuple):
     tables: Mapping[str, pd.DataFrame] = {}
     """Further tables, by name."""
     changes: Mapping[str, Any] = {}
-    """Those that the study suggests, by path."""
+    """A game's bonuses, by path."""
+    suggestions: tuple[Suggestion, ...] = ()
+    """The best first."""
+    scenario: Scenario | None = None
+    """The one that the paths in `varied` lead into."""
+    variants: Mapping[str, Varied] = {}
+    """By label, those that go by their paths in the table."""
 
     @classmethod
     def of(
@@ -114,12 +146,12 @@ class About(NamedTuple):
     @property
     def answer(self) -> str:
         """The conclusions in words, in the current language."""
-        return str(present("statements:all_worded", self.conclusions))
+        return str(present("study_words:answer", self))
 
     @property
     def notes(self) -> tuple[str, ...]:
         """The remarks in words."""
-        return tuple(present("statements:worded", remark) for remark in self.remarks)
+        return tuple(present("study_words:note", remark) for remark in self.remarks)
 
 
 class Study(pd.DataFrame):

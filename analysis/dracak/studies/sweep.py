@@ -76,7 +76,7 @@ def sweep(
     said_of = list(charted)[:1] if of_campaigns else charted
     conclusions = by_fight({name: _never_used(charted[name], unused[name]) for name in said_of})
     ran = [*every_trial(trials), *campaigns.values()]
-    return Study.of(rows, About.of("sweep", metric, ran, conclusions, remarks, vary))
+    return Study.of(rows, About.of("sweep", metric, ran, conclusions, remarks, vary)._replace(scenario=loaded))
 
 
 def _unused(

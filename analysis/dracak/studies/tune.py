@@ -1,6 +1,6 @@
 """Which values meet these targets, with the smallest change?"""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import groupby, product
 from math import ceil, inf
 from typing import Any, NamedTuple, Unpack
@@ -20,11 +20,11 @@ from dracak.studies.figure import Figure
 from dracak.studies.grids import Grid, axes_of, described, points_of, sets_a_policy, shown
 from dracak.studies.runner import Options, Runner, running
 from dracak.studies.scope import Encounter, asks_about_limits, campaign_remarks, fight_named, fights_for, in_the_file
-from dracak.studies.study import About, Statement, Study, stated
+from dracak.studies.study import About, Statement, Study, Suggestion, Varied, stated
 from dracak.studies.sweep import figure_columns
 from dracak.studies.targets import VERDICTS, Target, Targets, overall, parse_targets
 
-_NEAREST_SHOWN = 5
+_NEAREST_SHOWN = _MOST_SUGGESTED = 5
 _STATS_IN_PLAY, _POOLS_IN_PLAY = range(-2, 4), range(9)
 _FOE_TOUGHNESS = (0.5, 0.75, 1.25, 1.5, 2, 3)
 
@@ -122,6 +122,7 @@ def tune(
     rows: list[dict[str, Any]] = []
     conclusions: list[Statement] = []
     remarks: list[Statement] = []
+    variants: dict[str, Varied] = {}
     with running(*(target.metric for target in wanted), **options) as runner:
         first_trial = len(runner.handed_out)
         search = _Search(runner, base, fight, wanted, paths)
@@ -131,16 +132,34 @@ def tune(
             rows += [
                 _row(search, name, candidate) | {"encounter": fight * of_one_fight} for candidate in candidates[:kept]
             ]
+            moves = (search.moved(candidate.point) for candidate in candidates[:kept])
+            variants |= {described(moved): Varied("", base, moved) for moved in moves}
             conclusion = _conclusion(search, name, candidates)
             if conclusion not in conclusions:
                 conclusions.append(conclusion)
                 remarks += _elsewhere(search, name, candidates[0])
         trials = runner.handed_out[first_trial:]
+    suggestions = _suggestions(search, found.values())
     if of_one_fight and len(named_scenes(base)) > 1:
+        suggestions = [each._replace(statement=each.statement._replace(fight=fight)) for each in suggestions]
         conclusions = [statement._replace(fight=fight) for statement in conclusions]
         remarks.append(stated("one encounter", name=fight))
     about = About.of("tune", metrics[0], trials, conclusions, remarks + campaign_remarks(base, metrics), paths)
-    return Study.of(rows, about)
+    return Study.of(rows, about._replace(suggestions=tuple(suggestions), scenario=base, variants=variants))
+
+
+def _suggestions(search: _Search, sides: Iterable[list[Candidate]]) -> list[Suggestion]:
+    """Of each side, the changes that are as good as its best; or if that misses the targets, it alone."""
+    picked = []
+    for best, *others in sides:
+        if search.moved(best.point):
+            picked += [best, *(each for each in others if each.meets == best.meets != "no")][:_MOST_SUGGESTED]
+    found = []
+    for each in sorted(picked, key=lambda each: (VERDICTS.index(each.meets), round(each.miss, 9), each.distance)):
+        figures = tuple(each.figures.values())
+        said = stated(f"tune {each.meets}", scenario=search.base, figures=figures, policy=figures[0].policy)
+        found += [Suggestion(moved, figures[0], said)] if (moved := search.moved(each.point)) else []
+    return found
 
 
 def _grids(base: Scenario, fight: str | None, vary: Grid | None, side: str | None) -> dict[str, list[Changes]]:

@@ -36,6 +36,11 @@ class Rule(NamedTuple):
         every = combinations_with_replacement(range(self.highest, self.lowest - 1, -1), len(STATS))
         return [self.array] if self.array else [array for array in every if sum(array) == self.points]
 
+    def as_written(self) -> dict[str, object]:
+        """As a game's [builds]."""
+        bounds = {"points": self.points, "lowest": self.lowest, "highest": self.highest}
+        return {"array": list(self.array)} if self.array else dict(bounds)
+
     @classmethod
     def of_array(cls, numbers: tuple[int, ...]) -> "Rule":
         return cls(sum(numbers), min(numbers), max(numbers), tuple(sorted(numbers, reverse=True)))

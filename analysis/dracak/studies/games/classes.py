@@ -15,7 +15,7 @@ from dracak.studies.games.shares import shares_of
 from dracak.studies.games.spread import COMPANIONS, spread_of
 from dracak.studies.grids import as_arguments
 from dracak.studies.runner import Options, running
-from dracak.studies.study import Statement, Study, stated
+from dracak.studies.study import Statement, Study, Suggestion, stated
 
 EVERY_KIND, ALONE = "all", "alone"
 
@@ -75,7 +75,9 @@ def classes_in(arena: Arena) -> Study:
     said, evening = conclusions(arena), arena.once(evening_of)
     remarks = [stated("adds", count=min(COMPANIONS, len(game.classes) - 1)), *on_success(arena)]
     remarks += [stated("try with", arguments=as_arguments(evening.changes))] if evening else []
-    facts = about(arena, "classes", said, remarks)
-    return Study.of(
-        rows, facts._replace(tables={"situations": situations_in(arena)}, changes=evening.changes if evening else {})
-    )
+    facts = about(arena, "classes", said, remarks)._replace(tables={"situations": situations_in(arena)})
+    if evening:
+        words = stated("bonuses", bonuses=(evening.bonuses, game.levels), gap=evening.gap.size)
+        suggestion = Suggestion(evening.changes, evening.gap.size, words)
+        facts = facts._replace(changes=evening.changes, suggestions=(suggestion,))
+    return Study.of(rows, facts)

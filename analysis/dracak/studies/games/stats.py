@@ -14,7 +14,7 @@ from dracak.studies.games.classes import EVERY_KIND, situations_in
 from dracak.studies.games.remarks import about, on_success
 from dracak.studies.games.worth import USELESS, worth_of, worths_of
 from dracak.studies.runner import Options, running
-from dracak.studies.study import Statement, Study, stated
+from dracak.studies.study import Statement, Study, Suggestion, stated
 
 
 def stats(game: GameSource = EXAMPLE, **options: Unpack[Options]) -> Study:
@@ -91,4 +91,10 @@ def stats_in(arena: Arena) -> Study:
         "situations": situations[situations.level.isin([worth.level, game.levels[-1]])],
     }
     remarks = [stated("one hero's stat", count=heroes_in_a_range(game)), stated("how builds"), *on_success(arena)]
-    return Study.of(rows, about(arena, "stats", [*on_stats(arena), *on_builds(arena)], remarks)._replace(tables=tables))
+    said = [*on_stats(arena), *on_builds(arena)]
+    suggestions = tuple(
+        Suggestion({"builds": each.facts["rule"].as_written()}, each.facts["gap"], each._replace(what="rule"))
+        for each in said
+        if each.what == "closer rule"
+    )
+    return Study.of(rows, about(arena, "stats", said, remarks)._replace(tables=tables, suggestions=suggestions))
