@@ -43,3 +43,4 @@ from .studies.sweep import sweep as sweep
 from .studies.tune import tune as tune
 from .studies.weights import weights as weights
 from .translation import language as language
+from .translation import set_language as set_language

@@ -13,9 +13,11 @@ from dracak.engine.learning.skilled import Progress
 from dracak.errors import InputError
 from dracak.present.page import Part
 from dracak.present.terminal import drawn
+from dracak.present.terms import term
 from dracak.scenario.loading import load
 from dracak.scenario.model import Scenario
 from dracak.scenario.paths import parse_assignment, parse_value
+from dracak.translation import _
 
 _SHOW_PROGRESS_AFTER_SECONDS = 1
 _PIPE_WIDTH = 120
@@ -27,8 +29,8 @@ def changes_of(assignments: list[str] | None) -> dict[str, Any]:
 
 def grid_of(assignments: list[str] | None) -> dict[str, str]:
     pairs = [parse_assignment(text) for text in assignments or ()]
-    if twice := [path for path, _ in pairs if [other for other, _ in pairs].count(path) > 1]:
-        raise InputError(f"{twice[0]}: is varied twice; list all its values once, with commas")
+    if twice := [path for path, _values in pairs if [other for other, _values in pairs].count(path) > 1]:
+        raise InputError(_("{path}: is varied twice; list all its values once, with commas", path=twice[0]))
     return dict(pairs)
 
 
@@ -38,7 +40,7 @@ def scenario_of(file: str, assignments: list[str] | None) -> Scenario:
 
 def maybe_scenario_of(file: str | None, assignments: list[str] | None) -> Scenario | None:
     if file is None and assignments:
-        raise InputError("--set changes a scenario; name a FILE too")
+        raise InputError(_("--set changes a scenario; name a FILE too"))
     return None if file is None else scenario_of(file, assignments)
 
 
@@ -65,11 +67,13 @@ def progress_bar() -> Iterator[Progress]:
         progress.TimeElapsedColumn(),
     )
     bar = progress.Progress(*columns, console=Console(stderr=True), transient=True)
-    task = bar.add_task("working", total=None)
+    task = bar.add_task(_("working"), total=None)
     timer = threading.Timer(_SHOW_PROGRESS_AFTER_SECONDS, bar.start)
     timer.start()
     try:
-        yield lambda what, done, total: bar.update(task, description=what, completed=done, total=total)
+        yield lambda what, done, total: bar.update(
+            task, description=term("progress", what), completed=done, total=total
+        )
     finally:
         timer.cancel()
         timer.join()
@@ -90,4 +94,4 @@ def each_of(*steps: Callable[[], object]) -> None:
 
 
 def save(saving: Callable[[str], Path], output: str) -> Callable[[], None]:
-    return lambda: tell(f"Wrote {saving(output)}")
+    return lambda: tell(_("Wrote {path}", path=saving(output)))

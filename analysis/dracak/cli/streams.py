@@ -9,6 +9,7 @@ import unicodedata
 from typing import Any, TextIO
 
 _STAND_INS = {"–": "-", "−": "-", "×": "x", "≥": ">=", "≤": "<=", "„": '"', "“": '"', "…": "..."}
+_STAND_INS |= {"”": '"', "→": "->", "±": "+-"}
 # Windows reports a closed pipe as an invalid argument.
 _NOBODY_READS = (errno.EPIPE, errno.EBADF, errno.EINVAL)
 
@@ -18,6 +19,15 @@ def _nearest_letters(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeEncodeError)
     letters = (_STAND_INS.get(c) or unicodedata.normalize("NFKD", c) for c in error.object[error.start : error.end])
     return "".join(c.encode("ascii", "ignore").decode() or "?" for c in letters), error.end
+
+
+codecs.register_error("nearest", _nearest_letters)
+
+
+def printable(text: str) -> str:
+    """For what Typer prints, since it would write UTF-8 to an ASCII console."""
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    return text.encode(encoding, "nearest").decode(encoding)
 
 
 class _Pipe(io.FileIO):
@@ -45,5 +55,4 @@ def _forgiving(stream: TextIO | None) -> TextIO:
 
 
 def prepare_streams() -> None:
-    codecs.register_error("nearest", _nearest_letters)
     sys.stdout, sys.stderr = _forgiving(sys.stdout), _forgiving(sys.stderr)

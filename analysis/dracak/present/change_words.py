@@ -117,6 +117,10 @@ def path_words(subject: Scenario | Game, path: str) -> str:
     return ": ".join(filter(None, (place.who, _key_words(place))))
 
 
+def is_a_chance(subject: Scenario | Game, path: str) -> bool:
+    return _place(subject, path).key in _CHANCES
+
+
 def values_words(subject: Scenario | Game, path: str, cells: list[Any]) -> list[str]:
     """Values of one path, as a study's column holds them."""
     key = _place(subject, path).key

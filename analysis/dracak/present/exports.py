@@ -2,10 +2,11 @@
 
 import json
 from codecs import BOM_UTF8
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from io import BytesIO
 from math import inf
 from pathlib import Path
+from textwrap import wrap
 from typing import Any
 
 import pandas as pd
@@ -14,7 +15,15 @@ import tomli_w
 from dracak import limits
 from dracak.errors import InputError
 from dracak.outputs import CHART_ENDINGS, TABLE_ENDINGS, PathLike, check_target, study_endings, write_whole
+from dracak.present.listing import Listing
+from dracak.present.page import Part
+from dracak.present.study_tables import has_listings
+from dracak.present.study_text import study_page
+from dracak.studies.arguments import CZECH, spelled
 from dracak.studies.study import Study
+from dracak.translation import _, current, grouped
+
+_LINE_LETTERS = 100
 
 
 def _defused(cell: Any) -> Any:
@@ -33,19 +42,50 @@ def csv_bytes(table: pd.DataFrame) -> bytes:
     return text if text.isascii() else BOM_UTF8 + text
 
 
-def xlsx_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:
+def _sheet_name(name: str) -> str:
+    return (
+        spelled(name, "sheet" if name in CZECH["sheet"] else "table").replace("_", " ") if current() == "cs" else name
+    )
+
+
+def _write_page(book: Any, parts: Sequence[Part]) -> None:
+    sheet, bold, row = book.add_worksheet(_("in words")), book.add_format({"bold": True}), 0
+    sheet.activate()
+    widths: dict[int, int] = {}
+    for part in parts:
+        if isinstance(part, Listing):
+            lines = [*[[part.caption]] * bool(part.caption), part.header, *part.rows]
+            for column, own in enumerate(zip(part.header, *part.rows, strict=True)):
+                widths[column] = max(widths.get(column, 0), *map(len, own))
+        else:
+            lines = [[line] for line in wrap(part if isinstance(part, str) else part.text, _LINE_LETTERS) or [""]]
+        for cells in lines:
+            is_bold = cells is part.header if isinstance(part, Listing) else getattr(part, "style", "") == "heading"
+            for column, cell in enumerate(cells):
+                sheet.write_string(row, column, cell.replace("\n", "; "), bold if is_bold else None)
+            row += 1
+    for column, width in widths.items():
+        sheet.set_column(column, column, 2 + min(width, _LINE_LETTERS))
+
+
+def xlsx_bytes(sheets: Mapping[str, pd.DataFrame], page: Sequence[Part] = ()) -> bytes:
+    """Sheets that dracak knows are named in the current language. A `page` comes last, and is what opens."""
     if any(len(table) > limits.SHEET_ROWS for table in sheets.values()):
-        raise InputError(f"the table is past the limit of {limits.SHEET_ROWS:,} rows for xlsx; write a .csv")
+        raise InputError(
+            _("the table is past the limit of {limit} rows for xlsx; write a .csv", limit=grouped(limits.SHEET_ROWS))
+        )
     content = BytesIO()
     as_text = {"strings_to_formulas": False, "strings_to_urls": False}
     with pd.ExcelWriter(content, engine="xlsxwriter", engine_kwargs={"options": as_text}) as book:
-        for name, table in sheets.items():
+        for name, table in zip(map(_sheet_name, sheets), sheets.values(), strict=True):
             sheet = book.book.add_worksheet(name)
             # XlsxWriter would still take "{=...}" for an array formula.
             sheet.add_write_handler(str, lambda sheet, row, column, *cell: sheet.write_string(row, column, *cell))
             table.to_excel(book, sheet_name=name, index=False, freeze_panes=(1, 0))
             if len(table) < 10_000:
                 sheet.autofit()
+        if page:
+            _write_page(book.book, page)
     return content.getvalue()
 
 
@@ -80,9 +120,17 @@ def study_json(study: Study) -> str:
 
 def _lines_as_toml(study: Study, path: PathLike) -> str:
     if len(plans := study.about.plans) != 1:
-        raise InputError(f"{path}: each encounter has lines of its own; name one with --encounter")
+        raise InputError(_("{path}: each encounter has lines of its own; name one with --encounter", path=path))
     written = plans[0].scenario.written("json")
     return tomli_w.dumps({key: value for key, value in written.items() if key not in ("policy", "skill", "best_play")})
+
+
+def _workbook(study: Study) -> bytes:
+    """The data, and after them the study as it is shown."""
+    about = study.about
+    data = {about.kind: _in_words(study), **about.tables}
+    data["notes"] = pd.DataFrame({_("notes"): [*filter(None, [about.answer]), *about.notes]})
+    return xlsx_bytes(data, study_page(study) if has_listings(study) else ())
 
 
 def save_study(study: Study, path: PathLike) -> Path:
@@ -94,6 +142,5 @@ def save_study(study: Study, path: PathLike) -> Path:
 
         return write_whole(path, rendered(study.chart, ending.lstrip(".")))
     if ending == ".xlsx":
-        notes = pd.DataFrame({"notes": [*filter(None, [study.about.answer]), *study.about.notes]})
-        return write_whole(path, xlsx_bytes({study.about.kind: _in_words(study), **study.about.tables, "notes": notes}))
+        return write_whole(path, _workbook(study))
     return write_whole(path, study_json(study).encode() if ending == ".json" else csv_bytes(_in_words(study)))

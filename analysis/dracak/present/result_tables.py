@@ -157,7 +157,7 @@ class ResultTable(pd.DataFrame):
         name, columns = self.origin
         if name and columns == tuple(self.dtypes.items()):
             return as_html(_page(name, self, []))
-        return pd.DataFrame(self)._repr_html_()  # type: ignore[operator, no-any-return]
+        return pd.DataFrame(self)._repr_html_()  # type: ignore[operator]
 
 
 def shown(name: str, frame: pd.DataFrame) -> ResultTable:

@@ -23,7 +23,10 @@ def parts_of(study: Study, *columns: str) -> dict[str, Study]:
     parts = {}
     for values, rows in study.groupby(differing, sort=False) if differing else [((), study)]:
         labels = dict(zip(differing, map(str, values), strict=True))
-        title = ": ".join(term("metric", label) if column == "metric" else label for column, label in labels.items())
+        title = ": ".join(
+            term("metric", label) if column == "metric" else study.about.title(label)
+            for column, label in labels.items()
+        )
         metrics = set(rows["metric"]) & set(METRICS) if "metric" in rows else set()
         metric = metrics.pop() if len(metrics) == 1 else study.about.metric
         parts[title] = Study.of(rows, study.about._replace(metric=metric))

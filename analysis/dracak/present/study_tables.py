@@ -245,7 +245,7 @@ def _parts(study: Study) -> dict[str, Study]:
 
 def listings(study: Study) -> list[Listing]:
     """Any study's tables, in the current language. A cell may have several lines. `captions` has the notes on them."""
-    about = study.about
+    about = study.about.shown
     if about.kind in GAME_KINDS:
         return listings_of(study)
     found = [
@@ -278,4 +278,4 @@ def _legend(study: Study) -> Iterator[str]:
 
 def captions(study: Study) -> list[str]:
     """What goes under the `listings`: how to read them, and how the figures were got."""
-    return [*_legend(study), *(note(remark) for remark in study.about.remarks if remark.what != "try with")]
+    return [*_legend(study), *(note(remark) for remark in study.about.shown.remarks if remark.what != "try with")]

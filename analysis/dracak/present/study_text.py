@@ -13,7 +13,7 @@ from dracak.studies.study import Study
 from dracak.translation import _
 
 
-def _page(study: Study, *extras: Part) -> list[Part]:
+def study_page(study: Study, *extras: Part) -> list[Part]:
     lead: list[Part] = [heading(study.about.answer), ""] if study.about.answer else []
     tables = (part for each in listings(study) for part in (each, ""))
     return [*lead, *tables, *extras, *map(aside, captions(study))]
@@ -25,8 +25,8 @@ def _to_type(study: Study) -> Iterator[str]:
     if about.kind == "plan":
         yield _("-o FILE.toml writes the lines as policies.")
     elif about.kind == "audit":
-        for finding, shown_by, advice in zip(study.finding, study.shown_by, study.advice, strict=True):
-            fight = f"{finding.fight} – " * (study.encounter.nunique() > 1)
+        for finding, name, shown_by, advice in study[["finding", "encounter", "shown_by", "advice"]].values:
+            fight = f"{about.title(name)} – " * (study.encounter.nunique() > 1)
             if shown_by or advice:
                 yield fight + term("check", finding.claim) + ":"
             yield from ["  " + _("Show it: {arguments}", arguments=shown_by)] * bool(shown_by)
@@ -39,11 +39,11 @@ def _to_type(study: Study) -> Iterator[str]:
 
 def study_text(study: Study) -> list[Part]:
     typed = list(_to_type(study))
-    return _page(study, *typed, *[""] * bool(typed))
+    return study_page(study, *typed, *[""] * bool(typed))
 
 
 def study_html(study: Study) -> str:
     if has_listings(study):
-        return as_html(_page(study))
+        return as_html(study_page(study))
     frame = pd.DataFrame(study).to_html(max_rows=20, notebook=True, float_format="{:.4g}".format)
     return f'<div class="tex2jax_ignore mathjax_ignore">{frame}</div>'

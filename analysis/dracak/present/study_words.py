@@ -5,7 +5,7 @@ from dracak.present.findings import advice_words, claim_words
 from dracak.present.sentences import say
 from dracak.present.statements import all_worded, worded
 from dracak.studies.study import About, Statement, Suggestion
-from dracak.translation import N_, _
+from dracak.translation import N_, _, current
 
 _SUGGESTED = {
     "tune yes": N_("{change}. Then {figures} (policy: {policy}), which meets the target."),
@@ -64,4 +64,5 @@ def suggestion_words(suggestion: Suggestion) -> str:
         words = say(_SUGGESTED[what], change=change, **facts)
     else:
         words = say(_SUGGESTED[what], **facts)
+    fight = suggestion.czech_title if current() == "cs" else fight
     return f"{fight} – {words}" if fight else words

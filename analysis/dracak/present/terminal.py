@@ -29,7 +29,8 @@ def _table(listing: Listing) -> Table:
 def _each(parts: Iterable[Part]) -> Iterator[RenderableType]:
     for part in parts:
         if isinstance(part, Listing):
-            yield from [*[Text(part.caption)] * bool(part.caption), _table(part)]
+            yield from [Text(part.caption)] * bool(part.caption)
+            yield _table(part)
         else:
             text, style = Line(part) if isinstance(part, str) else part
             yield Text(text, style=_STYLES[style])

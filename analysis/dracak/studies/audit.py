@@ -17,8 +17,9 @@ from dracak.studies.games.audit import audit_of
 from dracak.studies.grids import as_arguments
 from dracak.studies.horizons import QUICK_BUDGET
 from dracak.studies.runner import Options, running
-from dracak.studies.scope import Encounter, fights_for
+from dracak.studies.scope import Encounter, fights_for, in_no_language
 from dracak.studies.study import About, Statement, Study, Suggestion, by_fight, stated
+from dracak.translation import _
 
 _LEVELS = ("fault", "near miss", "figure")
 _COLUMNS = ("level", "check", "subject", "value", "low", "high", "kind", "finding", "shown_by", "advice", "encounter")
@@ -32,7 +33,7 @@ def audit(scenario: Source | Game, *, encounter: Encounter = None, **options: Un
     """
     if isinstance(scenario, Game) or (not isinstance(scenario, Scenario) and is_game(scenario)):
         if encounter is not None:
-            raise InputError("encounter: a game has none; leave it out")
+            raise InputError(_("encounter: a game has none; leave it out"))
         with running(**options) as runner:
             return audit_of(Arena(load_game(scenario), runner))
     written = load(scenario)
@@ -51,7 +52,7 @@ def audit(scenario: Source | Game, *, encounter: Encounter = None, **options: Un
     notes = [*by_fight(remarks), *plain_play_remarks(examiner)]
     rows = (_row(finding) for own in findings.values() for finding in own)
     about = About.of("audit", "win", trials, by_fight(counts), notes)
-    return Study.of(rows, about._replace(suggestions=_suggestions(findings)), _COLUMNS)
+    return in_no_language(Study.of(rows, about._replace(suggestions=_suggestions(findings)), _COLUMNS), written)
 
 
 def _suggestions(findings: dict[str, list[Finding]]) -> tuple[Suggestion, ...]:

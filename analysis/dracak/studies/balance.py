@@ -13,6 +13,7 @@ from dracak.scenario.fields import argument, chosen
 from dracak.scenario.loading import Source
 from dracak.scenario.model import Scenario
 from dracak.scenario.policy import LISTED_POLICIES
+from dracak.studies.arguments import named
 from dracak.studies.edits import BONUSES, Changes, raised
 from dracak.studies.figure import Figure, highest, mean
 from dracak.studies.grids import Grid, described, points_of, values_of
@@ -32,6 +33,7 @@ from dracak.studies.runner import Options, Runner, running
 from dracak.studies.scope import asks_about_limits, campaign_remarks, fights_for, metric_named
 from dracak.studies.study import About, Statement, Study, Suggestion, Varied, stated
 from dracak.studies.targets import Target
+from dracak.translation import _, grouped
 
 Key = TypeVar("Key")
 USUAL_BONUSES = {"attack": range(-2, 3), "toughness": range(-2, 3), "armour": range(-1, 2)}
@@ -73,14 +75,14 @@ def balance(
     """
     base, metric = stage(scenario), metric_named(metric)
     if not (isinstance(within, int | float) and within > 0):
-        raise InputError(f"within: must be a number above 0, like 0.03 for 3 points, not {within!r}")
+        raise InputError(_("within: must be a number above 0, like 0.03 for 3 points, not {within!r}", within=within))
     if policy is not None:
         base.with_policy(policy)  # A mistake in it is refused here, where the whole scenario is known.
     own = None if scenario is None else base
     sides = parties(base, usual_heroes(own) if heroes is None else heroes)
     enemies = foe_entries(base, usual_foes(own) if foes is None else foes)
     if len(sides) < 2 or any(len(side) > 1 for side in sides.values()):
-        raise InputError("heroes: name at least two heroes to balance, each alone")
+        raise InputError(_("heroes: name at least two heroes to balance, each alone"))
     free = (
         sides if only is None else [chosen("hero", name, sides) for name in ([only] if isinstance(only, str) else only)]
     )
@@ -165,14 +167,20 @@ def spread(figures: list[Figure]) -> Figure:
 
 def _points(bonuses: Grid, fights: int) -> list[dict[str, int]]:
     axes = {
-        chosen("bonus", what, BONUSES): sorted({0, *(argument(what, n, -20, 20) for n in values_of(what, amounts, ""))})
+        named("bonus", what, BONUSES): sorted({0, *(argument(what, n, -20, 20) for n in values_of(what, amounts, ""))})
         for what, amounts in bonuses.items()
     }
     size = fights
     for amounts in axes.values():
         size *= len(amounts)
     if size > limits.VARIANTS:
-        raise InputError(f"bonuses: these make {size:,} variants, past the limit of {limits.VARIANTS:,}")
+        raise InputError(
+            _(
+                "bonuses: these make {size} variants, past the limit of {limit}",
+                size=grouped(size),
+                limit=grouped(limits.VARIANTS),
+            )
+        )
     return points_of(axes)
 
 

@@ -9,7 +9,7 @@ from dracak.scenario.model import Scenario
 from dracak.studies.edits import GM_PROFILES, Changes, under_policies, with_gm
 from dracak.studies.figure import ROUNDING, Figure, highest, lowest
 from dracak.studies.runner import Options, Runner, running
-from dracak.studies.scope import Encounter, every_trial, run_by_fight, side_by_side
+from dracak.studies.scope import Encounter, every_trial, in_no_language, run_by_fight, side_by_side
 from dracak.studies.study import About, Statement, Study, by_fight, stated
 from dracak.studies.trials import Trial
 
@@ -32,8 +32,9 @@ def bounds(
 
     Cruel and kind bound any GM who picks only what the scenario's GM gives a chance above 0.
     """
+    loaded = load(scenario)
     planned: dict[tuple[str, str], Scenario] = {}
-    for policy, written in under_policies(load(scenario), policies).items():
+    for policy, written in under_policies(loaded, policies).items():
         played = written.vary(winning_alone(written))
         planned |= {(policy, style): played.vary({"gm.style": style}) for style in ("cruel", "fair", "kind")}
         planned |= {(policy, profile): with_gm(played, profile) for profile in GM_PROFILES}
@@ -52,7 +53,9 @@ def bounds(
         for name, own in trials.items()
         for (policy, gm), trial in own.items()
     ]
-    return Study.of(rows, About.of("bounds", "win", every_trial(trials), by_fight(conclusions), by_fight(remarks)))
+    return in_no_language(
+        Study.of(rows, About.of("bounds", "win", every_trial(trials), by_fight(conclusions), by_fight(remarks))), loaded
+    )
 
 
 def _conclusion(by_gm: dict[str, Trial]) -> Statement:

@@ -19,7 +19,7 @@ from dracak.studies.edits import Changes, policy_name
 from dracak.studies.figure import Figure
 from dracak.studies.horizons import QUICK_BUDGET
 from dracak.studies.runner import Options, Runner, running
-from dracak.studies.scope import Encounter, fights_for
+from dracak.studies.scope import Encounter, fights_for, in_no_language
 from dracak.studies.study import About, Statement, Study, by_fight, stated
 from dracak.studies.trials import AIM, Trial
 
@@ -91,7 +91,7 @@ def choices(
             ran += trials.values()
     remarks = [stated("forbidden alone"), *aim_remarks(fight), *[stated("loss of aim")] * bool(aim_remarks(fight))]
     about = About.of("choices", "win", ran, by_fight(conclusions), remarks)
-    return Study.of(rows, about, ["forbidden", "win", "value", "low", "high", "kind"])
+    return in_no_language(Study.of(rows, about, ["forbidden", "win", "value", "low", "high", "kind"]), best)
 
 
 def _exactly(fight: Scenario) -> dict[str, str]:

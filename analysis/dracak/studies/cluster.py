@@ -4,24 +4,26 @@ import logging
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
+from functools import partial
 from importlib.metadata import version
 from pkgutil import resolve_name
 from typing import Any
 
 from dracak.engine.sampling.workers import Answer, Item, run_batch
 from dracak.errors import InputError
+from dracak.translation import N_, _, current, language
 
 Client = Any
 """A client of `dask.distributed`, which need not be installed."""
 
 _PATIENCE_SECONDS = 10
 _MOST_BATCHES = 200
-_RESUME = "run the same study again, and it resumes where it stopped"
+_RESUME = N_("run the same study again, and it resumes where it stopped")
 # Each is asked through the standard library, which a worker has whatever its dracak is.
 _VERSIONS: dict[str, tuple[Callable[[str], object], str]] = {
     "dracak": (version, "dracak"),
-    "rules version": (resolve_name, "dracak.rules:RULES_VERSION"),
-    "sampler version": (resolve_name, "dracak.engine.sampling.blocks:SAMPLER_VERSION"),
+    N_("rules version"): (resolve_name, "dracak.rules:RULES_VERSION"),
+    N_("sampler version"): (resolve_name, "dracak.engine.sampling.blocks:SAMPLER_VERSION"),
 }
 
 
@@ -36,17 +38,21 @@ def connected(scheduler: Any) -> Iterator[Client]:
     try:
         import distributed
     except ImportError:
-        raise InputError('scheduler: Dask is not installed; in the clone, run pip install ".[cluster]"') from None
+        raise InputError(_('scheduler: Dask is not installed; in the clone, run pip install ".[cluster]"')) from None
     try:
         client = distributed.Client(str(scheduler), timeout=_PATIENCE_SECONDS, set_as_default=False)
     except (OSError, ValueError):
-        raise InputError(f"scheduler: no Dask scheduler answers at {scheduler!r}; check the address") from None
+        raise InputError(
+            _("scheduler: no Dask scheduler answers at {address!r}; check the address", address=scheduler)
+        ) from None
     with _without_client_log(), client:
         with _explained(client):
             try:
                 client.wait_for_workers(1, timeout=6 * _PATIENCE_SECONDS)
             except TimeoutError:
-                raise InputError(f"scheduler: {scheduler!r} has no workers; start one with dask worker") from None
+                raise InputError(
+                    _("scheduler: {address!r} has no workers; start one with dask worker", address=scheduler)
+                ) from None
             _check_workers(client)
         yield client
 
@@ -57,11 +63,12 @@ def as_finished(
     """Each item's place and answer, as they come. Dask gives a lost worker's batches to another."""
     from distributed import as_completed
 
-    size, versions, batches = 1 + len(items) // _MOST_BATCHES, _own_versions(), {}
+    size, batches = 1 + len(items) // _MOST_BATCHES, {}
+    checked = partial(_checked_batch, _own_versions(), current(), work)
     try:
         with _explained(client):
             for at in range(0, len(items), size):
-                batches[client.submit(_checked_batch, versions, work, tuple(items[at : at + size]), pure=False)] = at
+                batches[client.submit(checked, tuple(items[at : at + size]), pure=False)] = at
             for future in as_completed(batches, loop=client.loop):
                 yield from enumerate(future.result(), batches[future])
     finally:
@@ -75,8 +82,10 @@ def _own_versions() -> dict[str, object]:
 
 
 def _mismatch(what: str, theirs: object, ours: object) -> InputError:
-    has = "no dracak that it can run" if isinstance(theirs, Exception) else f"{what} {theirs}, not {ours}"
-    return InputError(f"scheduler: a worker has {has}; install the same dracak as here on every worker")
+    has = _("{what} {theirs}, not {ours}", what=_(what), theirs=theirs, ours=ours)
+    if isinstance(theirs, Exception):
+        has = _("no dracak that it can run")
+    return InputError(_("scheduler: a worker has {has}; install the same dracak as here on every worker", has=has))
 
 
 def _check_workers(client: Client) -> None:
@@ -87,12 +96,15 @@ def _check_workers(client: Client) -> None:
                 raise _mismatch(what, theirs, ask(name))
 
 
-def _checked_batch(versions: dict[str, object], work: Callable[[Item], Answer], items: Sequence[Item]) -> list[Answer]:
-    """Runs on a worker, which may have joined after the others were checked."""
-    for what, own in _own_versions().items():
-        if own != versions[what]:
-            raise _mismatch(what, own, versions[what])
-    return run_batch(work, items)
+def _checked_batch(
+    versions: dict[str, object], code: str, work: Callable[[Item], Answer], items: Sequence[Item]
+) -> list[Answer]:
+    """Runs on a worker, which may have joined after the others were checked. It refuses in the caller's language."""
+    with language(code):
+        for what, own in _own_versions().items():
+            if own != versions[what]:
+                raise _mismatch(what, own, versions[what])
+        return run_batch(work, items)
 
 
 @contextmanager
@@ -107,12 +119,16 @@ def _explained(client: Client) -> Iterator[None]:
         raise
     except Exception as error:
         if isinstance(error, CancelledError | CommClosedError) or client.status != "running":
-            raise InputError(f"scheduler: the connection to it was lost; once it is back, {_RESUME}") from None
+            raise InputError(
+                _("scheduler: the connection to it was lost; once it is back, {resume}", resume=_(_RESUME))
+            ) from None
         _check_workers(client)
         if isinstance(error, KilledWorker):
-            raise InputError(f"scheduler: workers keep dying on one variant; see their logs, then {_RESUME}") from None
+            raise InputError(
+                _("scheduler: workers keep dying on one variant; see their logs, then {resume}", resume=_(_RESUME))
+            ) from None
         if "deserialization" in str(error):
-            raise InputError("scheduler: it cannot read the work; install the same dracak as here on it") from None
+            raise InputError(_("scheduler: it cannot read the work; install the same dracak as here on it")) from None
         raise
 
 

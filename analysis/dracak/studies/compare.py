@@ -22,12 +22,14 @@ from dracak.studies.scope import (
     asks_about_limits,
     campaign_remarks,
     every_trial,
+    in_no_language,
     metric_named,
     run_by_fight,
     side_by_side,
 )
 from dracak.studies.study import About, Statement, Study, Varied, by_fight, by_policy, stated
 from dracak.studies.trials import Trial
+from dracak.translation import _
 
 Variants = Mapping[str, Mapping[str, Any] | Source] | Sequence[Source]
 
@@ -74,7 +76,7 @@ def compare(
     else:
         planned = _crossed(alternatives, policies or _only_reader(base, paths))
     if len({entrant.variant for entrant in planned}) < 2:
-        raise InputError("compare: there is only one variant; give at least two")
+        raise InputError(_("compare: there is only one variant; give at least two"))
 
     keeps_limits = asks_about_limits([metric], paths)
     with running(metric, **options) as runner:
@@ -90,7 +92,7 @@ def compare(
     direction = stated("higher is better" if metric in HIGHER_IS_BETTER else "lower is better", metric=metric)
     remarks = [direction, *campaign_remarks(base, [metric])]
     about = About.of("compare", metric, every_trial(trials), conclusions, remarks)
-    return Study.of(rows, about._replace(variants=varied))
+    return in_no_language(Study.of(rows, about._replace(variants=varied)), base)
 
 
 def _every_policy(scenario: Scenario) -> list[str]:

@@ -15,6 +15,7 @@ from dracak.scenario.paths import locate
 from dracak.scenario.places import combatants_by_place, foes_by_place
 from dracak.scenario.policy import POLICY_NAMES, Policy
 from dracak.scenario.words import STATS
+from dracak.translation import _
 
 Changes = dict[str, Any]
 GM_PROFILES = ("gentle", "standard", "harsh")
@@ -64,7 +65,7 @@ def under_policies(
         label = variant.policy_label
         labelled[f"{label} {len(labelled) + 1}" if label in labelled else label] = variant
     if not labelled:
-        raise InputError("policies: name at least one")
+        raise InputError(_("policies: name at least one"))
     return labelled
 
 

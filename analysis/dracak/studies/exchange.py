@@ -18,6 +18,7 @@ from dracak.scenario.policy import NAMED_POLICIES
 from dracak.studies.edits import only_harming, under_policies
 from dracak.studies.grids import values_of
 from dracak.studies.study import About, Study, stated
+from dracak.translation import _
 
 _PLAIN = {
     "heroes": [{"name": "hero", "weapon": 2, "endurance": 9}],
@@ -43,7 +44,7 @@ def exchange(
     levels = [argument("stat", stat, -limits.STAT, limits.STAT) for stat in values_of("stat", stats, "")]
     played = under_policies(base, NAMED_POLICIES if policies is None else policies)
     if any(plays_best(each) or plays_skilled(each) for each in played.values()):
-        raise InputError("policy: best play and skilled play need a whole fight to aim at; use dracak plan")
+        raise InputError(_("policy: best play and skilled play need a whole fight to aim at; use dracak plan"))
     bands = (*CORE_BANDS, *base.rules_for(base.heroes[0]).bands)
     rows = []
     for move, (policy, variant), level in product(wanted, played.items(), levels):

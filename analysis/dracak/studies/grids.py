@@ -17,6 +17,7 @@ from dracak.scenario.fields import Percentage, Table, plain_number
 from dracak.scenario.model import Scenario
 from dracak.scenario.paths import locate, parse_value
 from dracak.scenario.words import fold, plain_signs
+from dracak.translation import _, grouped
 
 Grid = Mapping[str, Any]
 """For each path: its values, as any iterable or as text."""
@@ -42,7 +43,7 @@ def _split(text: str) -> list[str]:
 def parse_values(text: str) -> list[Any]:
     """Raises ValueError with the cure."""
     if re.match(r"\s*0,\d+\.\.\d+,\d", text) or re.search(r":\s*0,\d", text):
-        raise ValueError("has a decimal comma; write a point, like 0.2..0.8:0.1")
+        raise ValueError(_("has a decimal comma; write a point, like 0.2..0.8:0.1"))
     values: list[Any] = []
     for part in _split(text):
         if "%" in part and (found := _RANGE.fullmatch(part.replace("%", ""))):
@@ -51,7 +52,7 @@ def parse_values(text: str) -> list[Any]:
         elif found := _RANGE.fullmatch(plain_signs(part)):
             values += _range(*(Decimal(plain_number(number)) if number else None for number in found.groups()))
         elif not part.strip() or re.match(rf"{_NUMBER}\.\.", plain_signs(part)):
-            raise ValueError("is not a list of values; write them like -2..3, 0..1:0.25 or steady,guarded")
+            raise ValueError(_("is not a list of values; write them like -2..3, 0..1:0.25 or steady,guarded"))
         else:
             values.append(parse_value(plain_number(part) if re.fullmatch(_NUMBER, plain_signs(part)) else part))
     return values
@@ -60,12 +61,12 @@ def parse_values(text: str) -> list[Any]:
 def _range(first: Any, last: Any, step: Decimal | None) -> list[int | float]:
     is_whole = all(number is None or number == int(number) for number in (first, last, step))
     if step is None and not is_whole:
-        raise ValueError("a range of fractions needs a step, like 0.2..0.8:0.1")
+        raise ValueError(_("a range of fractions needs a step, like 0.2..0.8:0.1"))
     if first > last or (step is not None and step <= 0):
-        raise ValueError("a range goes from low to high with a step above 0, like -2..3")
+        raise ValueError(_("a range goes from low to high with a step above 0, like -2..3"))
     count = int((last - first) / (step or 1)) + 1
     if count > limits.VARIANTS:
-        raise ValueError(f"has more values than the limit of {limits.VARIANTS:,}")
+        raise ValueError(_("has more values than the limit of {limit}", limit=grouped(limits.VARIANTS)))
     return [(int if is_whole else float)(first + number * (step or 1)) for number in range(count)]
 
 
@@ -75,9 +76,9 @@ def values_of(path: str, values: Any, source: str) -> list[Any]:
             return parse_values(values)
         if isinstance(values, Mapping | Table) or not isinstance(values, Iterable):
             return [values]
-        listed = [value for value, _ in zip(values, range(limits.VARIANTS + 1), strict=False)]
+        listed = [value for value, _place in zip(values, range(limits.VARIANTS + 1), strict=False)]
         if not listed:
-            raise ValueError("has no values; give at least one")
+            raise ValueError(_("has no values; give at least one"))
     except ValueError as error:
         raise InputError.at(source, [(path, str(error))]) from None
     return [value.item() if isinstance(value, np.generic) else value for value in listed]
@@ -86,25 +87,31 @@ def values_of(path: str, values: Any, source: str) -> list[Any]:
 def axes_of(scenario: Scenario, grid: Grid) -> dict[str, list[Any]]:
     """The values for each path, checked far enough that a bad one is refused before a long study starts."""
     if not isinstance(grid, Mapping):
-        raise InputError(f'vary: give a dict, like {{"heroes.0.weapon": "1..3"}}, not {grid!r}')
+        raise InputError(_('vary: give a dict, like {{"heroes.0.weapon": "1..3"}}, not {grid!r}', grid=grid))
     axes = {path: values_of(path, values, scenario.source) for path, values in grid.items()}
     if not axes:
-        raise InputError("vary: name something to vary, like heroes.0.stats.SIL=-2..3")
+        raise InputError(_("vary: name something to vary, like heroes.0.stats.SIL=-2..3"))
     if (size := prod(map(len, axes.values()))) > limits.VARIANTS:
-        problem = f"the grid has {size:,} variants, past the limit of {limits.VARIANTS:,}; use fewer values"
+        problem = _(
+            "the grid has {size} variants, past the limit of {limit}; use fewer values",
+            size=grouped(size),
+            limit=grouped(limits.VARIANTS),
+        )
         raise InputError.at(scenario.source, [("vary", problem)])
     written, seen = scenario.written(), dict[object, str]()
     for path, values in grid.items():
         for keys in locate(written, path, scenario.source):
             if seen.setdefault(keys, path) != path:
-                raise InputError.at(scenario.source, [(path, f"is the same value as {seen[keys]}; vary it once")])
+                raise InputError.at(
+                    scenario.source, [(path, _("is the same value as {path}; vary it once", path=seen[keys]))]
+                )
             takes_fractions = keys[0] in ("gm", "best_play")
             if (
                 takes_fractions
                 and isinstance(values, str)
                 and re.fullmatch(r"\s*(0,(?!1\s*$)\d+|\d+,\d+\s*%)\s*", values)
             ):
-                cure = "has a decimal comma; write 0.5 for a half, or 0, 5 with a space for two values"
+                cure = _("has a decimal comma; write 0.5 for a half, or 0, 5 with a space for two values")
                 raise InputError.at(scenario.source, [(path, cure)])
     first = {path: values[0] for path, values in axes.items()}
     for path, values in axes.items():
@@ -117,7 +124,7 @@ def sets_a_policy(paths: Iterable[str], given: object) -> bool:
     """Whether any path changes a policy. If so, no other may be `given`: one would silently hide the other."""
     found = any("policy" in map(fold, path.split(".")) for path in paths)
     if found and given is not None:
-        raise InputError("policy: it is both varied and given; drop one of the two")
+        raise InputError(_("policy: it is both varied and given; drop one of the two"))
     return found
 
 

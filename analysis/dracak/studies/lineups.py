@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from dracak.errors import InputError
+from dracak.scenario import vocabulary
 from dracak.scenario.fields import Table
 from dracak.scenario.fights import numbered
 from dracak.scenario.includes import resolve_includes
@@ -17,6 +18,7 @@ from dracak.scenario.sheets.books import is_a_sheet
 from dracak.scenario.words import fold
 from dracak.studies.grids import described
 from dracak.studies.study import Statement, stated
+from dracak.translation import _
 
 Entry = dict[str, Any]
 
@@ -87,7 +89,12 @@ def foe_entries(base: Scenario, given: Iterable[Any]) -> dict[str, Entry]:
 def _labels(side: str, typed: list[Any], found: list[list[Entry]]) -> list[str]:
     """Their names. Where those are the same, with the file that each came from, or else with what differs."""
     if not found:
-        raise InputError(f"{side}: there are none to try; name some, as with --hero valecnik --foe orc")
+        raise InputError(
+            _(
+                "{side}: there are none to try; name some, as with --hero valecnik --foe orc",
+                side=vocabulary.label(side, "side"),
+            )
+        )
     names = [" + ".join(entry["name"] for entry in entries) for entries in found]
     labels = []
     for name, given, entries in zip(names, typed, found, strict=True):

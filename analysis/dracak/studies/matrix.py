@@ -14,6 +14,7 @@ from dracak.studies.lineups import foe_entries, meeting, origin_remarks, parties
 from dracak.studies.runner import Options, running
 from dracak.studies.scope import asks_about_limits, campaign_remarks, fights_for, metric_named
 from dracak.studies.study import About, Study
+from dracak.translation import _, grouped
 
 
 class Cell(NamedTuple):
@@ -49,7 +50,7 @@ def matrix(
     sides, enemies = parties(base, heroes), foe_entries(base, usual_foes(own) if foes is None else foes)
     numbers = [] if counts is None else [argument("counts", n, 1, limits.FOES) for n in values_of("counts", counts, "")]
     if len(sides) * len(enemies) * len(numbers or [1]) > limits.VARIANTS // 4:
-        raise InputError(f"the matrix has more cells than the limit of {limits.VARIANTS // 4:,}")
+        raise InputError(_("the matrix has more cells than the limit of {limit}", limit=grouped(limits.VARIANTS // 4)))
 
     staged = under_policies(base, policies)
     # A hero from elsewhere may bring a policy of their own, which the scenario's name for it would not cover.

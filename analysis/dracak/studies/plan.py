@@ -14,7 +14,7 @@ from dracak.studies.choices import aim_remarks, played_well
 from dracak.studies.edits import policy_name
 from dracak.studies.lines import as_policies, following, lines_of
 from dracak.studies.runner import Options, running
-from dracak.studies.scope import Encounter, fights_for
+from dracak.studies.scope import Encounter, fights_for, in_no_language
 from dracak.studies.study import About, Plan, Study, Suggestion, by_fight, stated
 from dracak.studies.trials import Trial
 
@@ -61,4 +61,4 @@ def plan(scenario: Source, *, encounter: Encounter = None, **options: Unpack[Opt
             ran += trials.values()
     about = About.of("plan", "win", ran, by_fight(conclusions), by_fight(remarks))
     about = about._replace(plans=tuple(plans), suggestions=tuple(suggestions))
-    return Study.of(pd.concat(tables, ignore_index=True).fillna(""), about)
+    return in_no_language(Study.of(pd.concat(tables, ignore_index=True).fillna(""), about), loaded)

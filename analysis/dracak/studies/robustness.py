@@ -9,6 +9,7 @@ from dracak.errors import InputError
 from dracak.scenario.loading import Source, load
 from dracak.scenario.model import Scenario
 from dracak.scenario.policy import LISTED_POLICIES
+from dracak.studies.arguments import spelled
 from dracak.studies.assumptions import Alternatives
 from dracak.studies.bounds import STYLES, winning_alone
 from dracak.studies.differences import never_used
@@ -17,9 +18,17 @@ from dracak.studies.figure import ROUNDING, Figure, highest, lowest
 from dracak.studies.findings.examining import attempts, variants_of
 from dracak.studies.findings.records import Attempt, Claim, Finding, Measure, at_least, at_most
 from dracak.studies.runner import Options, Runner, running
-from dracak.studies.scope import Encounter, asks_about_limits, campaign_remarks, metric_named, side_by_side
+from dracak.studies.scope import (
+    Encounter,
+    asks_about_limits,
+    campaign_remarks,
+    in_no_language,
+    metric_named,
+    side_by_side,
+)
 from dracak.studies.study import About, Statement, Study, by_fight, stated
 from dracak.studies.targets import Target
+from dracak.translation import _
 
 AS_WRITTEN = "as written"
 GM_BOUNDS = "gm bounds"
@@ -51,9 +60,15 @@ def robustness(
     """
     wanted = Target.parse(target) if target else None
     if change and against is not None:
-        raise InputError("robustness: give either a change or a baseline to set it against, not both")
+        raise InputError(_("robustness: give either a change or a baseline to set it against, not both"))
     if wanted and metric_named(metric) not in ("win", wanted.metric):
-        raise InputError(f"robustness: the target is for {wanted.metric}, and the metric is {metric}; drop one")
+        raise InputError(
+            _(
+                "robustness: the target is for {aimed}, and the metric is {metric}; drop one",
+                aimed=spelled(wanted.metric, "metric"),
+                metric=metric,
+            )
+        )
     metric, loaded = wanted.metric if wanted else metric_named(metric), load(scenario)
     sides = [loaded.vary(change), loaded] if change else [loaded] if against is None else [loaded, load(against)]
     question = Question(metric, wanted, with_bounds and metric == "win" and len(sides) == 1)
@@ -61,7 +76,7 @@ def robustness(
     if unmatched := tuple(name for name, own in fights.items() if len(own) < len(sides)):
         fights = {name: own for name, own in fights.items() if name not in unmatched}
         if not fights:
-            raise InputError("robustness: the two scenarios have no encounter of the same name; give them titles")
+            raise InputError(_("robustness: the two scenarios have no encounter of the same name; give them titles"))
 
     remarks = [stated("one at a time"), *campaign_remarks(loaded, [metric])]
     remarks += [stated("unmatched", names=unmatched)] * bool(unmatched)
@@ -77,7 +92,7 @@ def robustness(
         remarks.append(stated("no bounds"))
     rows = [row | {"encounter": name} for name, finding in findings.items() for row in rows_of(finding)]
     about = About.of("robustness", metric, trials, conclusions, remarks, ["difference"] * (len(sides) > 1))
-    return Study.of(rows, about)
+    return in_no_language(Study.of(rows, about), loaded)
 
 
 def tried(runner: Runner, sides: list[Scenario], question: Question, name: str = "") -> Finding:
@@ -100,7 +115,7 @@ def tried(runner: Runner, sides: list[Scenario], question: Question, name: str =
     styles: Alternatives = {(GM_BOUNDS, style): {"gm.style": style} | winning_alone(sides[0]) for style in STYLES}
     variants = variants_of(sides, claim, styles if question.with_bounds else {})
     planned = {(key, side): fight for key, own in variants.items() for side, fight in enumerate(own)}
-    for (key, _), trial in runner.run(planned, keeps_limits=keeps_limits).items():
+    for (key, _side), trial in runner.run(planned, keeps_limits=keeps_limits).items():
         # A GM profile that stood in for a bound is no bound.
         if key in styles and trial.outcome.stand_in:
             del variants[key]

@@ -19,12 +19,14 @@ from dracak.scenario.fields import argument, chosen
 from dracak.scenario.fights import fights_of
 from dracak.scenario.gm import GM
 from dracak.scenario.model import Scenario
+from dracak.studies.arguments import named
 from dracak.studies.cluster import Client, as_finished, connected
 from dracak.studies.figure import Figure
 from dracak.studies.fingerprints import fingerprint
 from dracak.studies.horizons import Engine, Method, play_campaign, play_fight
 from dracak.studies.journal import Journal
 from dracak.studies.trials import Outcome, Trial, Variant, run_trial
+from dracak.translation import _, grouped
 
 Key = TypeVar("Key")
 Item = TypeVar("Item")
@@ -56,7 +58,7 @@ class Runner:
     def __init__(self, stack: ExitStack, **options: Unpack[Options]) -> None:
         if strange := options.keys() - Options.__annotations__.keys():
             chosen("option", min(strange), Options.__annotations__)
-        self._engine: Any = chosen("engine", options.get("engine", "auto"), ("auto", "solve", "simulate"))
+        self._engine: Any = named("engine", options.get("engine", "auto"), ("auto", "solve", "simulate"))
         fights, workers = options.get("fights"), options.get("workers")
         self.has_fights_set = fights is not None
         self.fights = STUDY_FIGHTS if fights is None else argument("fights", fights, 1, limits.FIGHTS)
@@ -86,7 +88,13 @@ class Runner:
     def run(self, variants: Mapping[Key, Scenario], **changes: Any) -> dict[Key, Trial]:
         """A scenario with a campaign gives only `fights_to_out`. `changes` are to the Method."""
         if len(variants) > limits.VARIANTS:
-            raise InputError(f"the study has {len(variants):,} variants, past the limit of {limits.VARIANTS:,}")
+            raise InputError(
+                _(
+                    "the study has {size} variants, past the limit of {limit}",
+                    size=grouped(len(variants)),
+                    limit=grouped(limits.VARIANTS),
+                )
+            )
         keys = {label: self._key(scenario) for label, scenario in variants.items()}
         if self.journal is None and self.is_journaled:
             self._resume(list(keys.values()))

@@ -11,10 +11,12 @@ from dracak.scenario.fields import chosen
 from dracak.scenario.fights import fights_of, named_scenes, title_of
 from dracak.scenario.model import Scenario
 from dracak.scenario.words import fold
+from dracak.studies.arguments import named, spelled
 from dracak.studies.edits import Changes
 from dracak.studies.runner import Runner
-from dracak.studies.study import Statement, stated
+from dracak.studies.study import Statement, Study, stated
 from dracak.studies.trials import Trial
+from dracak.translation import N_, _, language
 
 Key = TypeVar("Key")
 Encounter = str | int | None
@@ -22,7 +24,7 @@ Encounter = str | int | None
 
 
 def metric_named(metric: str) -> str:
-    return chosen("metric", metric, METRICS)
+    return named("metric", metric, METRICS)
 
 
 def as_campaign(scenario: Scenario) -> Scenario:
@@ -37,17 +39,42 @@ def campaign_remarks(scenario: Scenario, metrics: Iterable[str]) -> list[Stateme
 
 def fight_named(scenario: Scenario, encounter: str | int) -> str:
     names = list(named_scenes(scenario))
-    by_number = {str(number): name for number, name in enumerate(names)}
-    if fold(str(encounter)) not in map(fold, names) and str(encounter) in by_number:
-        return by_number[str(encounter)]
+    # A preset's title may be typed in either language.
+    written, czech = zip(*_titles(scenario).items(), strict=True)
+    for spellings in (names, written, czech, map(str, range(len(names)))):
+        for name, spelling in zip(names, spellings, strict=True):
+            if fold(spelling) == fold(str(encounter)):
+                return name
     return chosen("encounter", str(encounter), names)
+
+
+def _titles(scenario: Scenario) -> dict[str, str]:
+    """The Czech name of each fight, by its name as written."""
+    with language("cs"):
+        return dict(zip(named_scenes(scenario, as_written=True), named_scenes(scenario), strict=True))
+
+
+def in_no_language(study: Study, scenario: Scenario) -> Study:
+    """With its fights named as they are written. A preset's titles are translated again when they are shown."""
+    written = dict(zip(named_scenes(scenario), named_scenes(scenario, as_written=True), strict=True))
+    written.setdefault(title_of(scenario), title_of(scenario, as_written=True))
+    with language("cs"):
+        titles = {title_of(scenario, as_written=True): title_of(scenario)} | _titles(scenario)
+    about = study.about.with_fights_named(written)._replace(czech_titles=titles)
+    suggestions = (
+        each._replace(statement=each.statement._replace(fight=fight), czech_title=titles.get(fight, fight))
+        for each in about.suggestions
+        for fight in [written.get(each.statement.fight, each.statement.fight)]
+    )
+    about = about._replace(suggestions=tuple(suggestions))
+    return Study.of(study.replace({"encounter": written}), about)
 
 
 def fights_for(scenario: Scenario, metric: str, encounter: Encounter = None) -> dict[str, Scenario]:
     """By name, those that have this metric."""
     if metric == "fights_to_out":
         if encounter is not None:
-            raise InputError("encounter: fights_to_out is of the whole campaign; leave the encounter out")
+            raise InputError(_("encounter: fights_to_out is of the whole campaign; leave the encounter out"))
         return {title_of(scenario): as_campaign(scenario)}
     fights = fights_of(scenario)
     if encounter is not None:
@@ -56,8 +83,12 @@ def fights_for(scenario: Scenario, metric: str, encounter: Encounter = None) -> 
     if metric in PARTS_OF_OUTCOMES:
         fights = {name: fight for name, fight in fights.items() if metric in endings_reported(Cast(fight, fight))}
     if not fights:
-        needs = "retreat = true in [rules]" if metric == "retreated" else "an [objective]"
-        raise InputError.at(scenario.source, [("metric", f"{metric} needs {needs}")])
+        needs = (
+            N_("{metric} needs retreat = true in [rules]")
+            if metric == "retreated"
+            else N_("{metric} needs an [objective]")
+        )
+        raise InputError.at(scenario.source, [("metric", _(needs, metric=spelled(metric, "metric")))])
     return fights
 
 

@@ -11,6 +11,7 @@ from dracak.outputs import PathLike
 from dracak.scenario.model import Scenario
 from dracak.studies.figure import Figure
 from dracak.studies.trials import Trial
+from dracak.translation import current
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -97,6 +98,8 @@ class Suggestion(NamedTuple):
     figure: Figure | None
     """The main one that they lead to."""
     statement: Statement
+    czech_title: str = ""
+    """Of the statement's fight."""
 
     @property
     def words(self) -> str:
@@ -128,6 +131,8 @@ class About(NamedTuple):
     """The one that the paths in `varied` lead into."""
     variants: Mapping[str, Varied] = {}
     """By label, those that go by their paths in the table."""
+    czech_titles: Mapping[str, str] = {}
+    """For fights whose titles ship with dracak."""
 
     @classmethod
     def of(
@@ -143,15 +148,37 @@ class About(NamedTuple):
         seed = next((trial.method.seed for trial in trials if trial.outcome.engine == "simulate"), None)
         return cls(kind, metric, tuple(conclusions), (*remarks, *methods_of(trials)), tuple(varied), seed)
 
+    def with_fights_named(self, names: Mapping[str, str]) -> "About":
+        def renamed(statement: Statement) -> Statement:
+            facts = statement.facts
+            if statement.what == "one encounter":
+                facts = {"name": names.get(facts["name"], facts["name"])}
+            return statement._replace(facts=facts, fight=names.get(statement.fight, statement.fight))
+
+        return self._replace(
+            conclusions=tuple(map(renamed, self.conclusions)),
+            remarks=tuple(map(renamed, self.remarks)),
+            plans=tuple(plan._replace(fight=names.get(plan.fight, plan.fight)) for plan in self.plans),
+        )
+
+    def title(self, fight: str) -> str:
+        """A fight's name in the current language."""
+        return self.czech_titles.get(fight, fight) if current() == "cs" else fight
+
+    @property
+    def shown(self) -> "About":
+        """With its fights named in the current language."""
+        return self.with_fights_named({fight: self.title(fight) for fight in self.czech_titles})
+
     @property
     def answer(self) -> str:
         """The conclusions in words, in the current language."""
-        return str(present("study_words:answer", self))
+        return str(present("study_words:answer", self.shown))
 
     @property
     def notes(self) -> tuple[str, ...]:
         """The remarks in words."""
-        return tuple(present("study_words:note", remark) for remark in self.remarks)
+        return tuple(present("study_words:note", remark) for remark in self.shown.remarks)
 
 
 class Study(pd.DataFrame):

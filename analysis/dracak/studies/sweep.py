@@ -15,6 +15,7 @@ from dracak.studies.scope import (
     asks_about_limits,
     campaign_remarks,
     every_trial,
+    in_no_language,
     metric_named,
     run_by_fight,
     side_by_side,
@@ -76,7 +77,9 @@ def sweep(
     said_of = list(charted)[:1] if of_campaigns else charted
     conclusions = by_fight({name: _never_used(charted[name], unused[name]) for name in said_of})
     ran = [*every_trial(trials), *campaigns.values()]
-    return Study.of(rows, About.of("sweep", metric, ran, conclusions, remarks, vary)._replace(scenario=loaded))
+    return in_no_language(
+        Study.of(rows, About.of("sweep", metric, ran, conclusions, remarks, vary)._replace(scenario=loaded)), loaded
+    )
 
 
 def _unused(

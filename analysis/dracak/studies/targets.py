@@ -9,10 +9,11 @@ from dracak.engine.metrics import CHANCES
 from dracak.errors import InputError
 from dracak.studies.figure import ROUNDING, Figure
 from dracak.studies.scope import metric_named
+from dracak.translation import _
 
 Targets = str | Sequence[str] | Mapping[str, Any]
 _NUMBER = r"(\d{1,15}(?:\.\d+)?|\.\d+)\s*(%?)"
-_TARGET = re.compile(rf"\s*(\w+)\s*(=|>=?|<=?|≥|≤)\s*{_NUMBER}\s*(?:(?:\.\.|[-–])\s*{_NUMBER}\s*)?")
+_TARGET = re.compile(rf"\s*(\w+(?: \w+)*)\s*(=|>=?|<=?|≥|≤)\s*{_NUMBER}\s*(?:(?:\.\.|[-–])\s*{_NUMBER}\s*)?")
 VERDICTS = ("yes", "too close", "cut off", "no")
 NEAR_A_CHANCE, NEAR_A_COUNT = 0.025, 0.5
 
@@ -25,15 +26,18 @@ class Target(NamedTuple):
     @classmethod
     def parse(cls, text: str) -> "Target":
         if not (found := _TARGET.fullmatch(text)) or (found[5] and found[2] != "="):
-            cure = "a decimal point, not a comma" if "," in text else "win=0.8, win>=80% or exchanges=3..5"
-            raise InputError(f"target {text!r}: write {cure}")
+            if "," in text:
+                raise InputError(_("target {text!r}: write a decimal point, not a comma", text=text))
+            raise InputError(_("target {text!r}: write win=0.8, win>=80% or exchanges=3..5", text=text))
         metric = metric_named(found[1])
         scale = 100 if found[4] or found[6] else 1
         if scale > 1 and metric not in CHANCES:
-            raise InputError(f"target {text!r}: {metric} is a count, not a chance; leave out the %")
+            raise InputError(
+                _("target {text!r}: {metric} is a count, not a chance; leave out the %", text=text, metric=found[1])
+            )
         first, last = float(found[3]) / scale, float(found[5] or found[3]) / scale
         if first > last or (metric in CHANCES and last > 1):
-            raise InputError(f"target {text!r}: go from low to high, and write a chance as 0.8 or 80%")
+            raise InputError(_("target {text!r}: go from low to high, and write a chance as 0.8 or 80%", text=text))
         if found[2] != "=":
             return cls(metric, first, inf) if found[2][0] in ">≥" else cls(metric, -inf, first)
         near = 0 if found[5] else NEAR_A_CHANCE if metric in CHANCES else NEAR_A_COUNT
@@ -61,7 +65,7 @@ def parse_targets(targets: Targets) -> list[Target]:
     if not (
         parsed := [Target.parse(str(text)) for text in (targets if isinstance(targets, list | tuple) else [targets])]
     ):
-        raise InputError("target: give at least one, like win=0.8")
+        raise InputError(_("target: give at least one, like win=0.8"))
     return parsed
 
 

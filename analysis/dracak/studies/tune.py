@@ -13,16 +13,26 @@ from dracak.scenario.model import Scenario
 from dracak.scenario.paths import SIDES
 from dracak.scenario.places import foes_by_place, heroes_by_place
 from dracak.scenario.policy import LISTED_POLICIES
+from dracak.scenario.vocabulary import label
 from dracak.studies.differences import differences
 from dracak.studies.edits import Changes, all_raised, main_stat, most_toughening, toughened, under_policies
 from dracak.studies.effects import side_effects
 from dracak.studies.figure import Figure
 from dracak.studies.grids import Grid, axes_of, described, points_of, sets_a_policy, shown
 from dracak.studies.runner import Options, Runner, running
-from dracak.studies.scope import Encounter, asks_about_limits, campaign_remarks, fight_named, fights_for, in_the_file
+from dracak.studies.scope import (
+    Encounter,
+    asks_about_limits,
+    campaign_remarks,
+    fight_named,
+    fights_for,
+    in_no_language,
+    in_the_file,
+)
 from dracak.studies.study import About, Statement, Study, Suggestion, Varied, stated
 from dracak.studies.sweep import figure_columns
 from dracak.studies.targets import VERDICTS, Target, Targets, overall, parse_targets
+from dracak.translation import _
 
 _NEAREST_SHOWN = _MOST_SUGGESTED = 5
 _STATS_IN_PLAY, _POOLS_IN_PLAY = range(-2, 4), range(9)
@@ -145,7 +155,9 @@ def tune(
         conclusions = [statement._replace(fight=fight) for statement in conclusions]
         remarks.append(stated("one encounter", name=fight))
     about = About.of("tune", metrics[0], trials, conclusions, remarks + campaign_remarks(base, metrics), paths)
-    return Study.of(rows, about._replace(suggestions=tuple(suggestions), scenario=base, variants=variants))
+    return in_no_language(
+        Study.of(rows, about._replace(suggestions=tuple(suggestions), scenario=base, variants=variants)), base
+    )
 
 
 def _suggestions(search: _Search, sides: Iterable[list[Candidate]]) -> list[Suggestion]:
@@ -169,11 +181,16 @@ def _grids(base: Scenario, fight: str | None, vary: Grid | None, side: str | Non
         tried = ({path: value} for path, values in axes.items() for value in (values[0], values[-1]))
         sides = {edit.side for change in tried for edit in differences(base.vary(change), base)}
         if side and sides - {side}:
-            raise InputError(f"side: vary changes more than the {side}; drop the side, or what is not theirs")
+            raise InputError(
+                _(
+                    "side: vary changes more than the {side}; drop the side, or what is not theirs",
+                    side=label(side, "side"),
+                )
+            )
         return {sides.pop() if len(sides) == 1 and sides <= set(SIDES) else "": points_of(axes)}
     foes = _foe_points(base if fight is None else fights_of(base)[fight])
     if side == "foes" and not foes:
-        raise InputError("side: this fight has no foes; give vary, like script.0.danger.harm=1..3")
+        raise InputError(_("side: this fight has no foes; give vary, like script.0.danger.harm=1..3"))
     usual = {"heroes": _hero_points(base), "foes": [in_the_file(base, fight, point) for point in foes]}
     return {name: points for name, points in usual.items() if points and side in (None, name)}
 

@@ -22,7 +22,14 @@ from dracak.studies.edits import (
 from dracak.studies.figure import ROUNDING, Figure
 from dracak.studies.grids import described
 from dracak.studies.runner import Options, Runner, running
-from dracak.studies.scope import Encounter, asks_about_limits, campaign_remarks, metric_named, side_by_side
+from dracak.studies.scope import (
+    Encounter,
+    asks_about_limits,
+    campaign_remarks,
+    in_no_language,
+    metric_named,
+    side_by_side,
+)
 from dracak.studies.study import About, Statement, Study, by_fight, stated
 
 LEVELS = range(-2, 4)
@@ -117,7 +124,7 @@ def weights(
             own.append(Statement("never rolled", {"hero": name, "stats": idle}, tuple(written[fight_name])))
     notes = [*by_fight(remarks), *campaign_remarks(loaded, [metric])]
     study = Study.of(rows, About.of("weights", metric, trials.values(), by_fight(conclusions), notes))
-    return Study.of(study.astype({"level": "Int64"}), study.about)
+    return in_no_language(Study.of(study.astype({"level": "Int64"}), study.about), loaded)
 
 
 def improvements(scenario: Scenario, number: int) -> dict[Step, tuple[Changes, Changes]]:

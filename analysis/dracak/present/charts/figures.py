@@ -71,7 +71,9 @@ def ranking(names: Sequence[Any], figures: Sequence[Figure], ax: Axes | None, la
     return ax
 
 
-def curves(table: pd.DataFrame, x: str, by: str, ax: Axes | None, x_name: str = "", **facts: Any) -> Axes:
+def curves(
+    table: pd.DataFrame, x: str, by: str, ax: Axes | None, x_name: str = "", x_unit: str = "", **facts: Any
+) -> Axes:
     """A line for each value of the column `by`. `facts` are for `figures_in`."""
     groups = table.sort_values(x, kind="stable").groupby(by, sort=False)
     series = {str(label): (own[x], figures_in(own, **facts)) for label, own in groups}
@@ -79,7 +81,7 @@ def curves(table: pd.DataFrame, x: str, by: str, ax: Axes | None, x_name: str = 
     unit = unit_of(any_one.metric, any_one.form)
     with drawing(ax, 2.9) as ax:
         marks.lines(ax, series, top=1 if unit == "%" else None)
-        scale(ax.xaxis, whole=bool((table[x] % 1 == 0).all()), grid=False)
+        scale(ax.xaxis, x_unit, whole=not x_unit and bool((table[x] % 1 == 0).all()), grid=False)
         scale(ax.yaxis, unit)
         y_name = _("Percentage points") if unit == "points" else axis_name(any_one.metric, any_one.form)
         ax.set(xlabel=x_name or x, ylabel=y_name)
@@ -109,7 +111,7 @@ def panels(draws: Mapping[str, Callable[[Axes], object]], ax: Axes | None) -> Ax
     with drawing(ax, sum(heights)) as ax, keeping_its_height(ax):
         place = ax.get_subplotspec()
         if place is None:
-            raise InputError("chart: this study has a panel for each fight or metric; give an ax from subplots")
+            raise InputError(_("chart: this study has a panel for each fight or metric; give an ax from subplots"))
         ax.set_visible(False)
         grid = place.subgridspec(len(draws), 1, height_ratios=heights)
         for row, (title, draw) in enumerate(draws.items()):

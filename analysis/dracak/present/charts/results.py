@@ -27,13 +27,13 @@ def _labelled(results: Results) -> Mapping[str, Result]:
     if isinstance(results, Result):
         return {results.scenario.policy_label: results}
     if not (isinstance(results, Mapping) and results and all(isinstance(r, Result) for r in results.values())):
-        raise InputError("chart: give a result of simulate or solve, or a dict of them by label")
+        raise InputError(_("chart: give a result of simulate or solve, or a dict of them by label"))
     return {str(label): result for label, result in results.items()}
 
 
 def _single(result: Result) -> Result:
     if not isinstance(result, Result):
-        raise InputError("chart: give one result of simulate or solve")
+        raise InputError(_("chart: give one result of simulate or solve"))
     return result
 
 
@@ -119,7 +119,7 @@ def survival(results: Results, ax: Axes | None = None) -> Axes:
     campaigns = {}
     for label, result in _labelled(results).items():
         if not result.campaign:
-            raise InputError.at(result.scenario.source, [("campaign", "survival needs one; add a [campaign] table")])
+            raise InputError.at(result.scenario.source, [("campaign", _("survival needs one; add a [campaign] table"))])
         campaigns[label] = result.campaign
     return survival_curves(campaigns, ax)
 

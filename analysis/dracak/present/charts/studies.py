@@ -10,11 +10,14 @@ from matplotlib.axes import Axes
 
 from dracak.errors import InputError
 from dracak.present import figures
+from dracak.present.change_words import is_a_chance, path_words, values_words
 from dracak.present.charts import marks
 from dracak.present.charts.figures import MOST_ROWS, by_policy, curves, dot_rows, first_rows, panels, ranges, ranking
-from dracak.present.charts.style import drawing, keeping_its_height, scale
+from dracak.present.charts.style import drawing, keeping_its_height, scale, wrapped
 from dracak.present.games.charts import CHARTS as GAME_CHARTS
 from dracak.present.study_parts import figures_in, parts_of
+from dracak.present.study_tables import bonus_words, unused_words
+from dracak.present.study_words import variant_words
 from dracak.present.terms import choice, improvement, policy, term
 from dracak.studies.figure import Figure, highest, lowest
 from dracak.studies.lineups import counted
@@ -42,16 +45,17 @@ def _note_unused(ax: Axes, names: list[str]) -> None:
 
 
 def _compare(study: Study, ax: Axes | None) -> Axes:
+    study = study.assign(variant=[variant_words(study.about, label) for label in study.variant])
     # What stood in for a variant goes by its own name.
     names = [
         own if verdict == "not run" else name for name, own, verdict in study[["variant", "policy", "verdict"]].values
     ]
     if not study.variant.is_unique:
-        ax = by_policy(study, "variant", ax)
+        ax = by_policy(study.assign(variant=study.variant.map(policy)), "variant", ax)
     elif (study.variant == study.policy).any():
         ax = ranking([*map(policy, names)], figures_in(study), ax)
     else:
-        ax = _titled(ranking(list(study.variant), figures_in(study), ax), _under(study))
+        ax = _titled(ranking([*map(policy, study.variant)], figures_in(study), ax), _under(study))
     if idle := [*map(policy, dict.fromkeys(study.policy[study.verdict == "never used"]))]:
         marks.footnote(ax, _("What differs is never used under: {policies}.", policies=listed(idle)))
     if not_run := list(dict.fromkeys(study.variant[study.verdict == "not run"])):
@@ -59,12 +63,18 @@ def _compare(study: Study, ax: Axes | None) -> Axes:
     return ax
 
 
-def _brief(path: str) -> str:
-    return ".".join(part for part in path.split(".") if part not in ("0", "stats"))
+def _in_words(study: Study, path: str) -> list[str]:
+    assert study.about.scenario
+    return values_words(study.about.scenario, path, study[path].tolist())
 
 
-def _joined(table: pd.DataFrame, paths: list[str]) -> list[str]:
-    return [", ".join(f"{_brief(path)}={row[path]}" for path in paths) for row in table[paths].to_dict("records")]
+def _joined(study: Study, paths: list[str]) -> list[str]:
+    assert study.about.scenario
+    columns = []
+    for path in paths:
+        name = path_words(study.about.scenario, path)
+        columns.append([value if path == "policy" else f"{name} = {value}" for value in _in_words(study, path)])
+    return [*map(", ".join, zip(*columns, strict=True))]
 
 
 def _sweep(study: Study, ax: Axes | None) -> Axes:
@@ -72,11 +82,16 @@ def _sweep(study: Study, ax: Axes | None) -> Axes:
     facts: dict[str, Any] = {"name": metric, "metric": metric, "unused": False}
     first, *others = sorted(study.about.varied, key=lambda path: study[path].dtype.kind not in "if")
     table = pd.DataFrame(study).assign(others=study.policy if others in ([], ["policy"]) else _joined(study, others))
+    assert study.about.scenario
+    name = path_words(study.about.scenario, first)
     if table[first].dtype.kind in "if" and table.others.nunique() <= _MOST_LINES:
-        ax = curves(table, first, "others", ax, **facts)
+        x_unit = "%" * is_a_chance(study.about.scenario, first)
+        ax = curves(table, first, "others", ax, name, x_unit, **facts)
     elif not others:
-        ax = ranking(list(table[first]), figures_in(table, **facts), ax)
+        ax = ranking(_joined(study, [first]), figures_in(table, **facts), ax)
     else:
+        table[first] = _in_words(study, first)
+        table["others"] = table.others.map(policy)
         table["text"] = [*map(figures.brief, figures_in(table, **facts))]
         grid, texts = (table.pivot_table(cell, "others", first, "first", sort=False) for cell in (metric, "text"))
         fits = len(grid) <= MOST_ROWS and grid.shape[1] <= 12
@@ -86,19 +101,24 @@ def _sweep(study: Study, ax: Axes | None) -> Axes:
             top = 1 if figures.is_chance(metric) else None
             shown = texts.to_numpy() if fits else None
             marks.cells(ax, list(grid.index), list(grid.columns), grid.mask(is_bound), shown, top)
-            ax.set_xlabel(first)
+            ax.set_xlabel(name)
             if is_bound.any(axis=None):
                 marks.footnote(ax, _("A blank cell is a run that was cut off."))
-    idle = table[table.unused != ""]
-    _note_unused(ax, [f"{paths} ({policy(label)})" for paths, label in zip(idle.unused, idle.policy, strict=True)])
+    idle = zip(unused_words(study), study.policy, strict=True)
+    _note_unused(ax, [f"{paths} ({policy(label)})" for paths, label in idle if paths])
     return _titled(ax, f"{term('metric', metric)}. {_under(study)}")
 
 
 def _tune(study: Study, ax: Axes | None) -> Axes:
     metric = study.about.metric
-    changes = (" ".join(map(_brief, changed.split(" "))) or _("no change") for changed in study.set)
-    names = [f"{changed} ({meets})" for changed, meets in zip(changes, study.meets, strict=True)]
-    return _titled(ranking(names, figures_in(study, metric, metric=metric), ax), _under(study))
+    changes = (variant_words(study.about, typed, with_old=True) for typed in study.set)
+    names = [changed + "*" * (meets == "yes") for changed, meets in zip(changes, study.meets, strict=True)]
+    ax = _titled(ranking(names, figures_in(study, metric, metric=metric), ax), _under(study))
+    is_met = (study.meets == "yes").any()
+    marks.footnote(
+        ax, _("* marks what meets the target.") if is_met else _("None of these is shown to meet the target.")
+    )
+    return ax
 
 
 def _weights(study: Study, ax: Axes | None) -> Axes:
@@ -168,6 +188,10 @@ def _exchange(study: Study, ax: Axes | None) -> Axes:
     return ax
 
 
+def _either(picks: str) -> str:
+    return wrapped(" / ".join(map(choice, picks.split("/"))), 24)
+
+
 def _plan(study: Study, ax: Axes | None) -> Axes:
     """For the hero's commonest harm against their position: the intent and option most often picked."""
     own = study[study.hero == study.hero.iloc[0]]
@@ -180,8 +204,8 @@ def _plan(study: Study, ax: Axes | None) -> Axes:
         ]
     )
     own = own[own.pair.isin(own.groupby("pair")["visits"].sum().nlargest(4).index)]
-    option = own["strong"].map(lambda name: term("option", name)) if "strong" in own else ""
-    own = own.assign(pick=(own.intent.map(lambda name: term("intent", name)) + "\n" + option).str.strip())
+    option = own["strong"].map(_either) if "strong" in own else ""
+    own = own.assign(pick=(own.intent.map(_either) + "\n" + option).str.strip())
     totals = own.groupby(["harm", "pair", "pick"], as_index=False)["visits"].sum()
     visits = totals.pivot_table("visits", "harm", "pair", "sum")
     picks = totals.sort_values("visits").pivot_table("pick", "harm", "pair", "last")
@@ -198,7 +222,7 @@ def _choices(study: Study, ax: Axes | None) -> Axes:
 
 
 def _balance(study: Study, ax: Axes | None) -> Axes:
-    names = [f"{hero} ({bonuses})" for hero, bonuses in zip(study.hero, study.bonuses, strict=True)]
+    names = [f"{hero} ({bonuses})" for hero, bonuses in zip(study.hero, bonus_words(study), strict=True)]
     series = {_("before"): figures_in(study, "before"), _("after"): figures_in(study)}
     ax = dot_rows({label: dict(zip(names, own, strict=True)) for label, own in series.items()}, ax)
     marks.footnote(ax, _under(study))
@@ -237,10 +261,13 @@ def study_chart(study: Study, ax: Axes | None) -> Axes:
     """With a panel for each fight and each metric, if there are several."""
     kind = study.about.kind
     if kind not in _CHARTS or (study.empty and kind not in ("audit", "choices", "faults")):
-        raise InputError("chart: there is nothing to draw; chart the study itself, or some of its rows")
+        raise InputError(_("chart: there is nothing to draw; chart the study itself, or some of its rows"))
     if missing := set(study.about.columns) - set(study.columns):
         raise InputError(
-            f"chart: it needs the columns {', '.join(sorted(missing))}; chart the study before dropping any"
+            _(
+                "chart: it needs the columns {names}; chart the study before dropping any",
+                names=", ".join(sorted(missing)),
+            )
         )
     # A campaign's figure is the same in the row of each of its encounters.
     if kind == "sweep" and study.about.metric == "fights_to_out":

@@ -6,10 +6,12 @@ from functools import partial
 from math import hypot
 from typing import Any, NamedTuple, TypeVar
 
+from dracak.errors import InputError
 from dracak.scenario.games.game import Game
 from dracak.scenario.model import Scenario
 from dracak.studies.figure import Figure
 from dracak.studies.runner import Runner
+from dracak.translation import _
 
 Key = TypeVar("Key", bound=Hashable)
 Found = TypeVar("Found")
@@ -97,6 +99,11 @@ class Arena:
 
 def _searched(game: Game, searches: Sequence[Callable[[Game], Search[Found]]], runner: Runner) -> list[Found]:
     return [Arena(game, runner).in_step({0: search(game)})[0] for search in searches]
+
+
+def no_monsters(game: Game) -> InputError:
+    problem = _("every monster waits to arrive; add one that is there from the start")
+    return InputError.at(game.source, [("bestiary", problem)])
 
 
 def first_where(holds: Callable[[int], Search[bool]], most: int, guess: int) -> Search[int]:

@@ -18,6 +18,7 @@ from dracak.studies.figure import Figure
 from dracak.studies.games.arena import Arena, Played, weighted
 from dracak.studies.games.spread import COMPANIONS, Staged
 from dracak.studies.games.worth import TIMES, Stats, Worth, built, fights_with, gain, played_by, worth_of
+from dracak.translation import _
 
 _WIDEST_RANGE = 8
 _TIMES_FOR_A_CURVE = 2
@@ -73,14 +74,16 @@ def rule_of(game: Game) -> Rule:
     usual = {"points": max(map(sum, own)), "lowest": min(map(min, own)), "highest": max(map(max, own))}
     rule = Rule.of_array(given.array) if given.array else Rule(**usual | given.model_dump(exclude_none=True))
     if rule.highest - rule.lowest > _WIDEST_RANGE:
-        cure = f"set [builds] lowest and highest at most {_WIDEST_RANGE} apart"
-        raise InputError(
-            f"{game.source}: builds: stats from {rule.lowest} to {rule.highest} are too many to try; {cure}"
+        problem = _(
+            "stats from {lowest} to {highest} are too many to try; "
+            "set [builds] lowest and highest at most {most} apart",
+            most=_WIDEST_RANGE,
+            **rule._asdict(),
         )
+        raise InputError.at(game.source, [("builds", problem)])
     if not rule.arrays:
-        raise InputError(
-            f"{game.source}: builds: no six stats from {rule.lowest} to {rule.highest} sum to {rule.points}"
-        )
+        problem = _("no six stats from {lowest} to {highest} sum to {points}", **rule._asdict())
+        raise InputError.at(game.source, [("builds", problem)])
     return rule
 
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, Unpack
 
 from dracak.errors import InputError
-from dracak.scenario.fields import chosen
 from dracak.scenario.games.loading import GameSource, load_game
 from dracak.scenario.games.settings import GRADES
 from dracak.scenario.words import STATS
+from dracak.studies.arguments import named
 from dracak.studies.differences import differences
 from dracak.studies.figure import Figure
 from dracak.studies.games.arena import Arena, weighted
@@ -19,6 +19,7 @@ from dracak.studies.games.spread import spread_like, spread_of
 from dracak.studies.games.worth import worth_of
 from dracak.studies.runner import Options, running
 from dracak.studies.study import Statement, Study, stated
+from dracak.translation import _
 
 OUTCOMES = ("fixed", "broke", "still a fault", "moved", "too close", "left alone")
 MATTERS = {"danger": 0.05, "adds": 0.02, "worth": 0.01}
@@ -159,9 +160,9 @@ def change(
     `changes` are made to the game alone. With no `against`, the baseline is the game without them.
     """
     if against is None and not changes:
-        raise InputError("change: name a baseline with --against, or make a change with --set")
+        raise InputError(_("change: name a baseline with --against, or make a change with --set"))
     wanted = tuple(
-        dict.fromkeys(chosen("topic", each, TOPICS) for each in ([topics] if isinstance(topics, str) else topics))
+        dict.fromkeys(named("topic", each, TOPICS) for each in ([topics] if isinstance(topics, str) else topics))
     )
     written = load_game(game)
     games = written if against is None else load_game(against), written.vary(changes or {})

@@ -14,13 +14,14 @@ from dracak.scenario.games.game import Game
 from dracak.scenario.games.loading import EXAMPLE, GameSource, load_game
 from dracak.scenario.games.settings import GRADES
 from dracak.scenario.words import fold
-from dracak.studies.games.arena import Arena, Played
+from dracak.studies.games.arena import Arena, Played, no_monsters
 from dracak.studies.games.budget import Group, budget_of, play_group, record_of
 from dracak.studies.games.grades import counts_by_cell, drills_against, grade_of
 from dracak.studies.games.remarks import about, on_grades
 from dracak.studies.lineups import counted
 from dracak.studies.runner import Options, running
 from dracak.studies.study import Statement, Study, stated
+from dracak.translation import _
 
 Foes = str | Mapping[str, int]
 
@@ -34,9 +35,7 @@ def encounters(game: GameSource = EXAMPLE, groups: Iterable[Foes] | Foes = (), *
     loaded = load_game(game)
     wanted = [_foes(loaded, each) for each in ([groups] if isinstance(groups, str | Mapping) else groups)]
     if not loaded.monsters:
-        raise InputError(
-            f"{loaded.source}: bestiary: every monster waits to arrive; add one that is there from the start"
-        )
+        raise no_monsters(loaded)
     with running(**options) as runner:
         arena = Arena(loaded, runner)
         return _of_groups(arena, wanted) if wanted else encounters_in(arena)
@@ -54,9 +53,9 @@ def _foes(game: Game, given: Foes) -> dict[str, int]:
     foes: dict[str, int] = {}
     for name, count in pairs:
         proper = game.named(name.strip(), "monster")
-        foes[proper] = foes.get(proper, 0) + argument(f"group: {proper}", count, 1, limits.FOES)
+        foes[proper] = foes.get(proper, 0) + argument(_("group: {monster}", monster=proper), count, 1, limits.FOES)
     if not foes.keys() & set(game.monsters):
-        raise InputError("group: name a monster that is there from the start, like 2 Skřet + Šaman")
+        raise InputError(_("group: name a monster that is there from the start, like 2 Skřet + Šaman"))
     return foes
 
 

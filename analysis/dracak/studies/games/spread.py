@@ -4,11 +4,10 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import NamedTuple
 
-from dracak.errors import InputError
 from dracak.scenario.games.game import Entry, Game
 from dracak.scenario.games.settings import SCALE, TypicalFight
 from dracak.scenario.model import Scenario
-from dracak.studies.games.arena import Arena, Search
+from dracak.studies.games.arena import Arena, Search, no_monsters
 from dracak.studies.games.drills import Drill, best_drill, scale_for
 
 COMPANIONS = 4
@@ -77,9 +76,7 @@ def _ladder(game: Game, situation: TypicalFight, ranking: list[str]) -> list[tup
         scales = (counts if fight.foes else range(1, _MOST_HARM + 1)) if SCALE in fight.recipe.names else [1]
         return [({}, scale) for scale in scales]
     if not ranking:
-        raise InputError(
-            f"{game.source}: bestiary: every monster waits to arrive; add one that is there from the start"
-        )
+        raise no_monsters(game)
     if situation.kind in ("duel", "boss"):
         more = [({ranking[-1]: count}, count) for count in counts[1:] if situation.kind == "boss"]
         return [*(({name: 1}, 1) for name in ranking), *more]
