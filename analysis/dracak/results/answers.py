@@ -24,10 +24,11 @@ from dracak.results.sources import Sampled, Solved
 from dracak.rules.cast import Cast
 from dracak.rules.events import TALLIES
 from dracak.scenario.fields import argument, chosen
-from dracak.scenario.fights import fights_of, first_fight_of
+from dracak.scenario.fights import fights_of, first_fight_of, named_scenes
 from dracak.scenario.loading import Source, load_under
 from dracak.scenario.model import Scenario
 from dracak.scenario.policy import LISTED_POLICIES
+from dracak.scenario.vocabulary import label
 
 DEFAULT_FIGHTS = 1_000_000
 
@@ -76,7 +77,7 @@ def simulate(
                     raise InputError(f"error: {error} would take more than {most:,} fights; allow more, or use solve")
                 expected = min(most, expected)
             if progress:
-                progress("fights", totals.fights, max(expected, totals.fights))
+                progress(label("fights", "progress"), totals.fights, max(expected, totals.fights))
             if expected <= totals.fights:
                 break
 
@@ -113,7 +114,7 @@ def simulate_campaign(
     with closing(run.campaigns(campaigns, workers)) as running:
         for done, survivors in running:  # noqa: B007
             if progress:
-                progress("campaigns", done, campaigns)
+                progress(label("campaigns", "progress"), done, campaigns)
     return CampaignResult.sampled(survivors, done)
 
 
@@ -121,8 +122,8 @@ def _each_encounter(scenario: Scenario, first: Metrics, play: Callable[[Scenario
     """The metrics of every fight by name, given those of the first; nothing for a scenario of one fight."""
     if not (scenario.campaign and scenario.campaign.encounters):
         return {}
-    (name, _), *others = fights_of(scenario).items()
-    return {name: first} | {name: play(fight).metrics for name, fight in others}
+    metrics = [first, *(play(fight).metrics for fight in list(fights_of(scenario).values())[1:])]
+    return dict(zip(named_scenes(scenario, as_written=True), metrics, strict=True))
 
 
 def _needed(figure: Estimate, error: float, done: int) -> int:
@@ -149,7 +150,7 @@ def solve(
     encounters = _each_encounter(loaded, metrics, lambda fight: solve(fight, budget=budget, progress=progress))
     return Result(
         loaded, "solve", metrics, campaign, Solved(odds, course),
-        encounters=encounters,
+        _encounters=encounters,
         skilled=Found.of(skilled),
         skilled_in_the_campaign=Found.of(lasting),
         _named=partial(_under_named_policies, loaded, None) if skilled else dict,

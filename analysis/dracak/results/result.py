@@ -25,6 +25,7 @@ from dracak.rules import RULES_VERSION
 from dracak.rules.events import TALLIES
 from dracak.rules.state import OUTCOMES, Ending, outcome_of
 from dracak.scenario.fields import argument, chosen
+from dracak.scenario.fights import named_scenes
 from dracak.scenario.model import Scenario
 
 if TYPE_CHECKING:
@@ -80,8 +81,8 @@ class Result:
     examples: Mapping[str, int] = field(default_factory=dict)
     """The numbers of the shortest, longest and worst fights, for `replay`."""
     versions: Versions = field(default_factory=Versions)
-    encounters: Mapping[str, Metrics] = field(default_factory=dict)
-    """For a campaign of encounters, the metrics of each fight by name. The first are `metrics` themselves."""
+    _encounters: Mapping[str, Metrics] = field(default_factory=dict)
+    """By their names as written, which is how they are saved."""
     skilled: Found | None = None
     """How skilled play was found for the fight; None if nobody plays so."""
     skilled_in_the_campaign: Found | None = None
@@ -92,6 +93,12 @@ class Result:
     def figures(self) -> dict[str, Estimate]:
         """The metrics, with `fights_to_out` if there is a campaign."""
         return {**self.metrics, **({"fights_to_out": self.campaign.fights_to_out} if self.campaign else {})}
+
+    @property
+    def encounters(self) -> Mapping[str, Metrics]:
+        """For a campaign of encounters, the metrics of each fight by name. The first are `metrics` themselves."""
+        shown = dict(zip(named_scenes(self.scenario, as_written=True), named_scenes(self.scenario), strict=True))
+        return {shown.get(name, name): metrics for name, metrics in self._encounters.items()}
 
     @cached_property
     def named_policies(self) -> Mapping[str, Estimate]:
@@ -205,7 +212,7 @@ class Result:
         if self.skilled:
             found |= {"skilled": self.skilled._asdict(), "named_policies": _as_data(self.named_policies)}
         if self.encounters:
-            found["encounters"] = {name: _as_data(metrics) for name, metrics in self.encounters.items()}
+            found["encounters"] = {name: _as_data(metrics) for name, metrics in self._encounters.items()}
         if campaign := self.campaign:
             value, low, high = map(list, zip(*campaign.survival, strict=True))
             found["campaign"] = {

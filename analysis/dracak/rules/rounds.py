@@ -8,7 +8,6 @@ import numpy as np
 
 from dracak import limits
 from dracak.arrays import Array, Bools, Lanes, columns
-from dracak.errors import InputError
 from dracak.rules import morale
 from dracak.rules.abilities import between, offers
 from dracak.rules.abilities.powers import CALLED, Power
@@ -18,6 +17,7 @@ from dracak.rules.fights import Fights, Who, fallen
 from dracak.rules.state import Cue, Ending
 from dracak.rules.targets import Targets, headcount, nth_standing
 from dracak.scenario.encounters import ScriptRound
+from dracak.scenario.nesting import refusal
 
 _UNSCRIPTED = ScriptRound.model_construct()
 
@@ -80,7 +80,7 @@ class Rounds:
                     chores.append(step)
             if len(slots) > limits.ROUND_SLOTS:
                 message = f"one round can hold more than the limit of {limits.ROUND_SLOTS} exchanges; lower count"
-                raise InputError.at(self.cast.scenario.source, [("foes", message)])
+                raise refusal(self.cast.scenario.source, [("foes", message)])
             self._slots[number] = [*slots, Slot(tuple(chores), None)] if chores else slots
         return self._slots[number]
 

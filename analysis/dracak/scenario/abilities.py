@@ -42,6 +42,14 @@ def _places(value: Any, place: tuple[str | int, ...] = ()) -> Iterator[tuple[tup
             yield from _places(inner, (*place, number))
 
 
+def parameters_in(value: Any, depth: int = 0) -> set[str]:
+    """Those that are spoken of anywhere in plain data, however unsound it is."""
+    if isinstance(value, Mapping | list | tuple) and depth < limits.NESTING:
+        inner = value.values() if isinstance(value, Mapping) else value
+        return set().union(*(parameters_in(each, depth + 1) for each in inner))
+    return {name} if (name := parameter_in(value)) else set()
+
+
 def _filled(value: Any, parameters: Mapping[str, Any]) -> Any:
     if isinstance(value, Mapping):
         return {key: _filled(inner, parameters) for key, inner in value.items()}
@@ -121,7 +129,9 @@ class Ability(Table):
             raise ValueError('it can never trigger; add triggers, like [{ on = "hit", dealt = 1 }]')
         places = dict(_places(self.triggers, ("triggers",)))
         for key in self.parameters.keys() - places.values():
-            raise ValueError(unknown("key", key, [*places.values(), *type(self).model_fields]))
+            raise ValueError(
+                unknown("key", key, [*places.values(), *type(self).model_fields], within="key of an ability")
+            )
         for name in set(places.values()) - self._values.keys():
             raise ValueError(f'its triggers speak of "${name}"; give it a value, like {name} = 1')
         try:

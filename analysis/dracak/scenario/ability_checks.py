@@ -11,7 +11,7 @@ from dracak.scenario.encounters import Scene
 from dracak.scenario.house_rules import CORE_BANDS
 from dracak.scenario.places import combatants_by_place, scenes_by_prefix
 from dracak.scenario.triggers import HEROES_OWN, Condition, Trigger
-from dracak.scenario.words import INITIATIVE, INTENTS, looks_like, unknown
+from dracak.scenario.words import INITIATIVE, INTENTS, looks_like, readings, unknown
 
 if TYPE_CHECKING:
     from dracak.scenario.model import Scenario
@@ -119,7 +119,11 @@ def _unknown_word(trigger: Trigger, known: dict[str, set[str]]) -> str | None:
     spoken_of: dict[str, list[str | None]] = {
         "status": [trigger.end, *(word for state in states for word in (state.has, state.lacks))],
         # A kind that nobody here deals is no mistake, since the owner may meet it elsewhere. A slip is.
-        "kind of harm": [kind for kind in trigger.only_if.harm_kind if looks_like(kind, known["kind of harm"])],
+        "kind of harm": [
+            kind
+            for kind in trigger.only_if.harm_kind
+            if kind not in readings("kind of harm") and looks_like(kind, known["kind of harm"])
+        ],
         "band": list(trigger.only_if.band),
         "intent": list(trigger.only_if.intent),
     }

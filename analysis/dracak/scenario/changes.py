@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 from dracak.errors import InputError
 from dracak.scenario.fields import respell
 from dracak.scenario.paths import Keys, key_in, locate, undoes, value_at
-from dracak.scenario.words import fold
 
 
 class Change(NamedTuple):
@@ -37,7 +36,7 @@ def _key_by_key(data: Mapping[str, Any], change: Change) -> Iterator[Change]:
     if not _is_laid_over(change, there):
         yield change
         return
-    for key, value in respell(change.value, lambda word: key_in(there, word, change.keys)).items():
+    for key, value in respell(change.value, lambda word: key_in(there, word, change.keys, data)).items():
         yield from _key_by_key(data, Change(f"{change.path}.{key}", (*change.keys, key), value, change.depth + 1))
 
 
@@ -48,4 +47,4 @@ def _is_laid_over(change: Change, there: Any) -> bool:
         case ("policy",) | ("heroes", _, "policy") | ("gm", _):
             return False
     # Describing an entry that was struck out brings it back, as it does in a file.
-    return there != {"remove": True} and all(fold(str(key)) != "use" for key in change.value)
+    return there != {"remove": True} and all(key_in(there, str(key), change.keys) != "use" for key in change.value)

@@ -17,8 +17,8 @@ _BLOW = {"piercing": "průraznost", "fixed_grade": "pevný stupeň", "harm_kind"
 _COMBATANT = {
     "name": "jméno", "weapon": "zbraň", "armour": "zbroj", **_BLOW, "endurance": "výdrž",
     "wounds": "políčka zranění|zranění", "position": "postavení", "best_position": "nejlepší postavení",
-    "worst_position": "nejhorší postavení", "ignores_advantage": "nedbá na VÝHODNÉ", "count": "počet",
-    "abilities": "schopnosti",
+    "worst_position": "nejhorší postavení", "ignores_advantage": "nedbá na VÝHODNÉ postavení",
+    "count": "počet", "abilities": "schopnosti",
 }
 _LISTS = {
     "base": "základ", "intents": "záměry", "options": "volby", "spend": "MAGů na hod", "ally": "spojenec",
@@ -26,7 +26,7 @@ _LISTS = {
 }
 _STATE = {
     "harm": "zranění", "trauma": "trauma", "mag": "zásoba MAGů", "position": "postavení", "can_drop": "může klesnout",
-    "ignores_advantage": "nedbá na VÝHODNÉ", "has": "má stav", "lacks": "nemá stav",
+    "ignores_advantage": "nedbá na VÝHODNÉ postavení", "has": "má stav", "lacks": "nemá stav",
 }
 _GRADES = {"fair": "přiměřený", "hard": "těžký", "deadly": "smrtící"}
 _SETTINGS = {
@@ -45,9 +45,9 @@ KEYS: dict[str, dict[str, str]] = {
         **USE,
     },
     "Foe": {
-        **_COMBATANT, "stance": "chování", "opponents": "počet soupeřů naráz|soupeři", "defy": "vlastnost pro NAVZDORY",
-        "morale": "morálka", "footing": "stabilita", "finish_after": "zranění nutné k vyřazení", "reach": "dosah",
-        "horde": "horda", **USE,
+        **_COMBATANT, "stance": "chování", "opponents": "počet protivníků naráz|soupeři", "defy": "hod NAVZDORY na",
+        "morale": "morálka", "footing": "stabilita", "finish_after": "zranění nutné k vyřazení přes postavení",
+        "reach": "dosah", "horde": "horda", **USE,
     },
     "Stats": _STATS,
     "Wounds": {"light": "lehká|lehká políčka", "heavy": "těžká|těžká políčka"},
@@ -138,7 +138,7 @@ _MOVES = {
     "ztec": "ZTEČ", "zakernost": "ZÁKEŘNOST", "navzdory": "NAVZDORY", "help": "pomoc", "certain_hit": "jistý ZÁSAH",
     "certain_danger": "jisté nebezpečí",
 }
-_BANDS = {"strong": "10+|silná trefa", "weak": "7–9|slabá trefa", "miss": "POTÍŽE|6-"}
+_BANDS = {"strong": "10+|silná trefa", "weak": "7–9|slabá trefa", "miss": "POTÍŽE"}
 
 WORDS: dict[str, dict[str, str]] = {
     "position": {"advantage": "VÝHODNÉ", "even": "ROVNÉ", "disadvantage": "NEVÝHODNÉ"},
@@ -158,13 +158,14 @@ WORDS: dict[str, dict[str, str]] = {
     "intent": {
         "harm": "zranit", "push": "zatlačit", "finish": "vyřadit", "break_out": "probít se", "slip_out": "vyklouznout",
         "climb": "získat VÝHODNÉ postavení|získat výhodu", "seize": "prosadit cíl silou", "dash": "proklouznout k cíli",
-        "level": "získat stejnou výhodu", "withdraw": "ustoupit z boje", "help": "pomoci druhovi",
-        "first_aid": "dát první pomoc", "avoid": "uhnout",
+        "level": "získat stejnou výhodu", "withdraw": "ustoupit z boje", "help": "pomoci spojenci",
+        "first_aid": "poskytnout první pomoc", "avoid": "vyhnout se",
     },
     "option": {
         "press": "dorážet", "cover": "krýt se", "clean": "plný úspěch", "risky_press": "dorážet za cenu NEPŘÍJEMNOSTI",
         "risky_cover": "krýt se za cenu NEPŘÍJEMNOSTI", "risky": "úspěch za cenu NEPŘÍJEMNOSTI",
-        "careful": "udeřit opatrně", "pay": "zaplatit", "refuse": "odmítnout", "blood": "krvácet", "ground": "couvnout",
+        "careful": "udeřit opatrně", "pay": "zaplatit cenu", "refuse": "odmítnout cenu", "blood": "přijmout zranění",
+        "ground": "couvnout",
     },
     "move": {**_MOVES, "none": "žádný", "attack": "útok"},
     "band": _BANDS,
@@ -214,6 +215,7 @@ WORDS: dict[str, dict[str, str]] = {
         "abilities": "schopnosti", "games": "hry",
     },
     "side": {"heroes": "hrdinové", "foes": "nepřátelé"},
+    "progress": {"fights": "boje", "campaigns": "tažení", "learning": "hledání zkušené hry"},
 }
 """By what messages call such a word."""
 
@@ -244,11 +246,39 @@ PRESETS: dict[str, dict[str, str]] = {
         "reroll": "přehod", "resistance": "rezistence|odolnost", "second_phase": "druhá fáze", "stun": "omráčení",
         "summon": "vyvolání", "summoned": "vyvolaný", "sunder": "ničení zbroje", "venom": "jed",
     },
-    "games": {"example": "vzorová hra|vzor"},
+    "games": {"example": "vzorová hra"},
 }
+
+NOUNS = {
+    "key": "klíč", "position": "postavení", "stat": "vlastnost", "attack": "druh útoku", "stance": "chování",
+    "reaction": "reakce", "reach": "dosah", "policy": "styl hry", "targeting": "výběr cílů", "intent": "záměr",
+    "option": "volba", "move": "tah", "band": "pásmo", "row": "řádek", "GM move": "tah PJ", "style": "styl PJ",
+    "aim": "cíl", "method": "metoda", "way": "způsob", "kind": "druh", "order": "pořadí", "span": "období",
+    "trigger": "okamžik", "word": "možnost", "target": "cíl", "kind of harm": "druh zranění", "value": "hodnota",
+    "kind of preset": "druh vzoru", "side": "strana", "preset": "vzor", "example": "vzorový scénář", "hero": "hrdina",
+    "foe": "nepřítel", "class": "povolání", "monster": "nestvůra", "status": "stav", "function": "funkce",
+    "name": "název", "entry": "položka", "table or combatant": "oddíl, hrdina či nepřítel",
+    "row or sheet": "řádek či list", "intent or move": "záměr či tah", "option, intent or move": "volba, záměr či tah",
+    "choice of an ability": "volitelná schopnost", "metric": "ukazatel", "encounter": "střet", "table": "tabulka",
+    "language": "jazyk", "topic": "téma", "engine": "způsob výpočtu",
+}
+"""What a message calls a word that it does not know."""
 # fmt: on
 
+
+def _joined(*sections: dict[str, str]) -> dict[str, str]:
+    words = dict.fromkeys(word for section in sections for word in section)
+    return {word: "|".join(section[word] for section in sections if word in section) for word in words}
+
+
 _SECTIONS = KEYS | WORDS | PRESETS
+_SECTIONS |= {
+    "intent or move": _joined(WORDS["intent"], _MOVES),
+    "option, intent or move": _joined(WORDS["option"], WORDS["intent"], _MOVES),
+    "preset": _joined(*PRESETS.values()),
+    "key of an ability": KEYS["Ability"] | WORDS["parameter"],
+    "example": PRESETS["scenarios"],
+}
 _ANYWHERE = {word: czech for section in reversed(_SECTIONS.values()) for word, czech in section.items()}
 _ANYWHERE |= {"stat": "vlastnost", "ally": "spojenec"}
 
@@ -268,4 +298,4 @@ def typed(word: str, within: str) -> str:
     if current() != "cs" or word not in _SECTIONS.get(within, {}):
         return word
     czech = czech_for(word, within) or word
-    return czech.replace(" ", "_").replace("–", "-") if within in KEYS or within == "parameter" else czech
+    return czech.replace(" ", "_").replace("–", "-") if within in (*KEYS, "key of an ability") else czech

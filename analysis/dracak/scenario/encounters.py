@@ -21,7 +21,7 @@ from dracak.scenario.fields import (
     word_schema,
 )
 from dracak.scenario.triggers import Danger
-from dracak.scenario.words import fold
+from dracak.scenario.words import fold, readings
 from dracak.translation import N_
 
 
@@ -92,7 +92,7 @@ def _recovery(value: Any) -> int | str:
 Recovery = Annotated[
     int | Literal["full"],
     PlainValidator(_recovery),
-    WithJsonSchema({"anyOf": [whole_schema(0, limits.POINTS), word_schema(["full"])]}),
+    WithJsonSchema({"anyOf": [whole_schema(0, limits.POINTS), word_schema(["full"], readings("recovery"))]}),
 ]
 
 

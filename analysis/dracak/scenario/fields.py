@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from decimal import Decimal
@@ -29,7 +29,7 @@ from dracak import limits
 from dracak.errors import InputError
 from dracak.scenario import notation, patterns, words
 from dracak.scenario.dice import Dice
-from dracak.scenario.vocabulary import readings
+from dracak.scenario.nesting import refusal
 
 Schema = dict[str, Any]
 Retold = Callable[[str, str], tuple[str, str]]
@@ -64,7 +64,9 @@ def explain(error: ErrorDetails) -> tuple[str, str]:
 
 
 @contextmanager
-def explained(source: str, whole: bool = True, retold: Retold = lambda *problem: problem) -> Iterator[None]:
+def explained(
+    source: str, whole: bool = True, retold: Retold = lambda *problem: problem, within: str = "Scenario"
+) -> Iterator[None]:
     """Turns pydantic's errors into one InputError that lists them all.
 
     Unless the table is `whole`, what it lacks is no error, since the table that uses it may add that.
@@ -74,7 +76,7 @@ def explained(source: str, whole: bool = True, retold: Retold = lambda *problem:
     except ValidationError as error:
         errors = [e for e in error.errors() if whole or not (e["type"] == "missing" or isinstance(e["input"], Mapping))]
         if errors:
-            raise InputError.at(source, (retold(*explain(each)) for each in errors)) from None
+            raise refusal(source, (retold(*explain(each)) for each in errors), within) from None
 
 
 if TYPE_CHECKING:
@@ -84,11 +86,15 @@ else:
     class _Explaining(type(BaseModel)):
         # Overriding __init__ instead would also run for nested tables, and lose their places.
         def __call__(cls, *args, **kwargs):
-            with explained(cls.__name__):
+            with explained(cls.__name__, within=cls.__name__):
                 return super().__call__(*args, **kwargs)
 
     class _Base(BaseModel, metaclass=_Explaining):
         model_config = ConfigDict(defer_build=True)
+
+
+def given_twice(first: object, second: object) -> str:
+    return f"one key is given twice, as {first!r} and as {second!r}; keep one spelling"
 
 
 def respell(table: Mapping[Any, Any], spelling: Callable[[str], str] = words.fold) -> dict[str, Any]:
@@ -98,7 +104,7 @@ def respell(table: Mapping[Any, Any], spelling: Callable[[str], str] = words.fol
         proper = spelling(str(key))
         if proper in respelt:
             first = next(other for other in table if spelling(str(other)) == proper)
-            raise ValueError(f"one key is given twice, as {first!r} and as {key!r}; keep one spelling")
+            raise ValueError(given_twice(first, key))
         respelt[proper] = value
     return respelt
 
@@ -106,7 +112,7 @@ def respell(table: Mapping[Any, Any], spelling: Callable[[str], str] = words.fol
 def _misplaced(key: str, table: type[BaseModel]) -> str | None:
     if key.upper() in words.STATS and "stats" in table.model_fields:
         return f"unknown key {key!r}; a stat belongs in stats, like stats.{key.upper()} = 1"
-    if words.fold(key) in _TOP_LEVEL_KEYS:
+    if words.readings("Scenario").get(words.fold(key)) in _TOP_LEVEL_KEYS:
         return f"unknown key {key!r} in this table; for the whole scenario, move it above the first [heading]"
     return None
 
@@ -119,7 +125,13 @@ class Table(_Base):
     @classmethod
     @cache
     def _spellings(cls) -> dict[str, str]:
-        return {words.fold(name): name for name in cls.model_fields}
+        czech = {word: name for word, name in words.readings(cls.__name__).items() if name in cls.model_fields}
+        return czech | {words.fold(name): name for name in cls.model_fields}
+
+    @classmethod
+    @cache
+    def _keys(cls) -> frozenset[str]:
+        return frozenset(cls.model_fields)
 
     @classmethod
     def _from_shorthand(cls, value: Any) -> Any:
@@ -129,12 +141,14 @@ class Table(_Base):
     @classmethod
     def _proper_keys(cls, value: Any) -> Any:
         value = cls._from_shorthand(value)
-        if not isinstance(value, Mapping):
+        if not isinstance(value, dict | Mapping) or (isinstance(value, dict) and value.keys() <= cls._keys()):
             return value
         spellings = cls._spellings()
         table = respell(value, lambda key: spellings.get(words.fold(key), key))
-        for key in table.keys() - spellings.values():
-            table[key] = _UnknownKey(_misplaced(key, cls) or words.unknown("key", key, spellings.values()))
+        for key in table.keys() - cls._keys():
+            table[key] = _UnknownKey(
+                _misplaced(key, cls) or words.unknown("key", key, cls.model_fields, within=cls.__name__)
+            )
         return table
 
     def is_given(self, key: str) -> bool:
@@ -254,6 +268,10 @@ def word_schema(choices: Iterable[str], aliases: Iterable[str] = ()) -> Schema:
     return {"anyOf": [{"enum": list(choices)}, _matching(patterns.any_of([*choices, *aliases]))]}
 
 
+def czech_spellings(words_meant: Collection[str], within: str) -> list[str]:
+    return [spelling for spelling, word in words.readings(within).items() if word in words_meant]
+
+
 def whole(low: int, high: int) -> Reader:
     return Reader(lambda value: whole_number(value, low, high), lambda _: whole_schema(low, high))
 
@@ -279,7 +297,11 @@ def up_to(high: int, what: str, percentages: bool = False) -> Reader:
 
 
 def one_of(what: str, *choices: str) -> Reader:
-    return Reader(lambda value: words.match(what, value, choices), lambda _: word_schema(choices), what)
+    return Reader(
+        lambda value: words.match(what, value, choices),
+        lambda _: word_schema(choices, czech_spellings(choices, what)),
+        what,
+    )
 
 
 def _text(value: Any) -> str:
@@ -300,7 +322,7 @@ def _name(value: Any) -> str:
 
 
 def _truth(value: Any) -> Any:
-    return readings("truth").get(words.fold(value), value) if isinstance(value, str) else value
+    return words.readings("truth").get(words.fold(value), value) if isinstance(value, str) else value
 
 
 def _dice(value: Any) -> Dice:

@@ -12,17 +12,21 @@ from dracak.errors import InputError, PassedOver
 from dracak.scenario import titles
 from dracak.scenario.abilities import Ability
 from dracak.scenario.combatants import Foe, Hero
+from dracak.scenario.czech import typed
 from dracak.scenario.fields import Table, explained, respell
 from dracak.scenario.formulas.recipes import with_stand_ins
 from dracak.scenario.formulas.slots import key_for
 from dracak.scenario.gm import GM
 from dracak.scenario.house_rules import Rules, overlay
+from dracak.scenario.nesting import refusal
 from dracak.scenario.paths import OTHER_TRACK, SIDES, dotted, editable
 from dracak.scenario.presets import KINDS, preset_names, preset_path, preset_spellings
+from dracak.scenario.respelling import in_english
 from dracak.scenario.sheets.books import entries_in, game_in, is_a_sheet, one_entry, values_in
 from dracak.scenario.sheets.rosters import Entry
 from dracak.scenario.toml_file import read_toml
-from dracak.scenario.words import fold, unknown
+from dracak.scenario.vocabulary import proper_key
+from dracak.scenario.words import fold, listing, readings, unknown
 
 PARTS = {
     "scenarios": {
@@ -40,26 +44,37 @@ PARTS = {
     "encounters": {"foes": "foes"},
 }
 _TABLES: dict[str, type[Table]] = {"heroes": Hero, "foes": Foe, "gm": GM, "rules": Rules, "abilities": Ability}
+SECTION_OF = {kind: table.__name__ for kind, table in _TABLES.items()} | {
+    "scenarios": "Scenario",
+    "games": "Game",
+    "campaign": "Campaign",
+    "encounters": "Encounter",
+}
 LISTED = (*SIDES, "encounters", "abilities")
 TABLES_ONLY = ("campaign", "encounters")
 
 
 def resolve_includes(data: Mapping[str, Any], folder: Path, source: str) -> dict[str, Any]:
     """The scenario with every `use` replaced by what it names, and its own keys laid on top."""
-    return _Resolver().table(data, "scenarios", (), _Origin(folder, source, ()))
+    return _Resolver().table(
+        in_english(data, "Scenario", source), "scenarios", (), _Origin(folder, source, (), "scenarios")
+    )
 
 
 def resolve_game(data: Mapping[str, Any], folder: Path, source: str) -> tuple[dict[str, Any], list[str]]:
     """Likewise, with what was passed over in its sheets."""
     resolver = _Resolver()
-    return resolver.table(data, "games", (), _Origin(folder, source, ())), resolver.passed_over
+    return resolver.table(
+        in_english(data, "Game", source), "games", (), _Origin(folder, source, (), "games")
+    ), resolver.passed_over
 
 
 def describes_a_game(data: Mapping[str, Any], folder: Path, depth: int = 0) -> bool:
     """Whether it has classes or a bestiary, itself or through its first `use`."""
-    if key_for(dict(data), "classes") or key_for(dict(data), "bestiary"):
+    keys = {proper_key(str(key), "Game"): value for key, value in data.items()}
+    if keys.keys() & {"classes", "bestiary"}:
         return True
-    name = data.get(key_for(dict(data), "use"))
+    name = keys.get("use")
     name = next(iter(name), None) if isinstance(name, list) else name
     if not isinstance(name, str) or depth > limits.INCLUDE_DEPTH:
         return False
@@ -71,11 +86,12 @@ def describes_a_game(data: Mapping[str, Any], folder: Path, depth: int = 0) -> b
 
 
 class _Origin:
-    def __init__(self, folder: Path, source: str, through: tuple[Path, ...], is_a_cell: bool = False) -> None:
-        self.folder, self.source, self.through, self.is_a_cell = folder, source, through, is_a_cell
+    def __init__(self, folder: Path, source: str, through: tuple[Path, ...], kind: str | None) -> None:
+        """`kind` is what the file describes, and None for a cell."""
+        self.folder, self.source, self.through, self.kind = folder, source, through, kind
 
     def refuse(self, keys: tuple[object, ...], message: str) -> InputError:
-        return InputError.at(self.source, [("" if self.is_a_cell else dotted(keys), message)])
+        return refusal(self.source, [(dotted(keys) if self.kind else "", message)], SECTION_OF.get(self.kind or "", ""))
 
     @contextmanager
     def asking(self, keys: tuple[object, ...]) -> Iterator[None]:
@@ -118,6 +134,8 @@ class _Resolver:
             return own
         merged: dict[str, Any] = {}
         for layer in [*(self.included(name, kind, (*keys, "use"), origin) for name in uses), own]:
+            if kind == "abilities":
+                layer = in_english(layer, "Ability", origin.source, base=merged)
             with origin.asking(keys):
                 titles.pin(merged)
                 merged = _laid_over(merged, _folded(layer), kind)
@@ -149,7 +167,7 @@ class _Resolver:
         def resolve(abilities: list[Any], cell: str) -> Any:
             # A bestiary may name more presets than a scenario may files.
             return _Resolver().part(
-                abilities, "abilities", (), _Origin(Path(entry.roster.grid.file).parent, cell, (), is_a_cell=True)
+                abilities, "abilities", (), _Origin(Path(entry.roster.grid.file).parent, cell, (), None)
             )
 
         table = entry.roster.table(entry, resolve)
@@ -167,7 +185,7 @@ class _Resolver:
             path = origin.folder / name.strip().replace("\\", "/")
         elif preset := preset_path(kind, str(name)):
             path = preset
-        elif kind == "gm" and fold(str(name)) in ("cruel", "kind", "fair"):
+        elif kind == "gm" and fold(str(name)) in readings("style"):
             raise origin.refuse(keys, f"{name!r} is a style, not a preset; set gm.style")
         else:
             raise origin.refuse(keys, _unknown_preset(name, kind))
@@ -182,29 +200,32 @@ class _Resolver:
             raise origin.refuse(keys, str(error)) from None
         if path.resolve() in origin.through:
             raise origin.refuse(keys, f"{name} uses itself, in a circle; remove one use")
-        inner = _Origin(path.parent, str(path), (*origin.through, path.resolve()))
-        table = self.table(_unwrapped(data, kind), kind, (), inner)
+        inner = _Origin(path.parent, str(path), (*origin.through, path.resolve()), kind)
+        within = SECTION_OF.get(kind, "")
+        table = self.table(in_english(_unwrapped(data, kind), within, str(path)), kind, (), inner)
         if kind in _TABLES and not preset_path(kind, str(name)):
-            if "heroes" in table:
+            if "heroes" in (proper_key(key, "Scenario") for key in table):
                 raise origin.refuse(keys, f"{name} is a whole scenario; name a file that holds just this table")
             # Now, while it is known which file a mistake is in.
             if problems := with_stand_ins(plain := editable(table), _TABLES[kind]):
-                raise InputError.at(str(path), problems)
-            with explained(str(path), whole=False):
+                raise refusal(str(path), problems, within)
+            with explained(str(path), whole=False, within=within):
                 _TABLES[kind].model_validate(plain)
         return table
 
 
 def _unknown_preset(name: object, kind: str) -> str:
     if other := next((other for other in reversed(KINDS) if preset_path(other, str(name))), None):
-        listing = ", ".join(preset_names(kind)) or "(there are none)"
-        return f"{name!r} is a preset for {other}, not for {kind}; choose from: {listing}; or name a .toml file"
-    return f"{unknown('preset', name, preset_names(kind), preset_spellings(kind))}; or name a .toml file"
+        other, own = (typed(each, "kind of preset") for each in (other, kind))
+        choices = listing(preset_names(kind), kind)
+        return f"{name!r} is a preset for {other}, not for {own}; choose from: {choices}; or name a .toml file"
+    problem = unknown("preset", name, preset_names(kind), preset_spellings(kind), kind)
+    return f"{problem}; or name a .toml file"
 
 
 def _unwrapped(data: dict[str, Any], kind: str) -> Any:
     """A shared file may keep the heading that it had in a scenario: [gm], [rules] or one [[heroes]]."""
-    if kind in ("scenarios", "games") or [fold(key) for key in data] != [kind]:
+    if kind in ("scenarios", "games") or [proper_key(key) for key in data] != [kind]:
         return data
     (inner,) = data.values()
     return inner[0] if isinstance(inner, list) and len(inner) == 1 else inner if isinstance(inner, dict) else data

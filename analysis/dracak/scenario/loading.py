@@ -10,7 +10,7 @@ from dracak.scenario.includes import describes_a_game, resolve_includes
 from dracak.scenario.model import Scenario
 from dracak.scenario.presets import preset_names, preset_path
 from dracak.scenario.toml_file import read_toml
-from dracak.scenario.words import unknown
+from dracak.scenario.words import listing, unknown
 
 Source = Scenario | str | os.PathLike[str] | Mapping[str, Any]
 _A_GAME = (
@@ -54,5 +54,5 @@ def _file(name: str) -> Path:
             raise InputError(f"{name}: there is no such file; did you mean {name}{hidden_ending}?")
     examples = unknown("example", name, preset_names())
     if Path(name).suffix:
-        examples = f"`dracak init {name}` writes one; or name an example: {', '.join(preset_names())}"
+        examples = f"`dracak init {name}` writes one; or name an example: {listing(preset_names(), 'example')}"
     raise InputError(f"{name}: there is no such file, and a scenario is needed; {examples}")

@@ -20,8 +20,10 @@ from dracak.scenario.formulas.recipes import FIRST_LEVEL, Calculation, Recipe
 from dracak.scenario.gm import GM, IDLE_KINDS
 from dracak.scenario.house_rules import Rules, in_force
 from dracak.scenario.includes import resolve_includes
+from dracak.scenario.nesting import refusal
 from dracak.scenario.policy import TARGET_RULES, BestPlay, Policy
-from dracak.scenario.words import fold
+from dracak.scenario.respelling import all_in_english
+from dracak.scenario.vocabulary import proper_key
 from dracak.translation import N_
 
 FORMAT_VERSION = 1
@@ -81,7 +83,8 @@ class Scenario(Scene):
     def _worked_out(cls, data: Any, validate: ModelWrapValidatorHandler[Self], info: ValidationInfo) -> Self:
         if not isinstance(data, Mapping):
             return validate(data)
-        data, source = paths.editable(data), (info.context or {}).get("source", cls.__name__)
+        source = (info.context or {}).get("source", cls.__name__)
+        data = all_in_english(paths.editable(data), source)
         calculation = Calculation(data, cls, source)
         with explained(source, retold=calculation.retold):
             scenario = validate(data)
@@ -92,13 +95,13 @@ class Scenario(Scene):
     def _fits_together(self, info: ValidationInfo) -> Self:
         self.__dict__.update(info.context or {})
         if found := list(checks.problems(self)):
-            raise InputError.at(self.source, found)
+            raise refusal(self.source, found)
         return self
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any], source: str = "scenario", is_derived: bool = False) -> Self:
         """From plain data shaped like the file. It reads no other file, so `use` is not allowed."""
-        if "weapon" in data and "heroes" not in data:
+        if "heroes" not in data and {"weapon", "heroes"} & {proper_key(str(key)) for key in data} == {"weapon"}:
             cure = 'name it in a scenario, like heroes = ["this-file.toml"]'
             raise InputError(f"{source}: this describes one hero or foe, not a whole fight; {cure}")
         with explained(source):
@@ -133,7 +136,8 @@ class Scenario(Scene):
             return self
         data = self.written()
         titles.pin(data)
-        overriding = {f"heroes.*.{key}": None for key in ("policy", "skill") if key in map(fold, map(str, changes))}
+        named = {paths.first_key(data, str(path)) for path in changes}
+        overriding = {f"heroes.*.{key}": None for key in ("policy", "skill") if key in named}
         made: list[Change] = []
         for path, value in (*overriding.items(), *changes.items()):
             for change in changes_at(data, path, value, self.source):

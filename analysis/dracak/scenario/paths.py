@@ -9,8 +9,11 @@ from typing import Any
 from dracak import limits
 from dracak.errors import InputError
 from dracak.scenario.fields import Percentage, Table
+from dracak.scenario.nesting import refusal, section_at
+from dracak.scenario.presets import czech_title
+from dracak.scenario.respelling import english_key, from_czech
 from dracak.scenario.toml_file import unambiguous_float
-from dracak.scenario.words import STATS, fold, unknown
+from dracak.scenario.words import STATS, fold, readings, unknown
 
 Keys = tuple[str | int, ...]
 SIDES = ("heroes", "foes")
@@ -52,9 +55,9 @@ def parse_assignment(text: str) -> tuple[str, str]:
 
 
 def locate_within(data: Mapping[str, Any], path: str, source: str) -> list[Keys]:
-    """As `locate`, in data that is no scenario."""
+    """As `locate`, in the settings of a game."""
     try:
-        return _descend(data, path.split(".")[: limits.NESTING], ())
+        return _descend(data, data, path.split(".")[: limits.NESTING], (), "Game")
     except ValueError as error:
         raise InputError.at(source, [(path, str(error))]) from None
 
@@ -65,11 +68,26 @@ def locate(data: Mapping[str, Any], path: str, source: str) -> list[Keys]:
     try:
         if not all(parts) or len(parts) > limits.NESTING:
             raise ValueError("is not a path; write one like heroes.0.stats.SIL")
-        if fold(parts[-1]) == "use":
+        parts[0] = first_key(data, *parts)
+        places = _descend(data, data, _with_side(data, _as_a_value(data, parts)), (), "Scenario")
+        if places[0][-1] == "use":
             raise ValueError("use only starts a table; to swap in a preset or file, set the table: foes.0=goblin")
-        return _descend(data, _with_side(data, _as_a_value(data, parts)), ())
+        return places
     except ValueError as error:
         raise InputError.at(source, [(path, str(error))]) from None
+
+
+def first_key(data: Mapping[str, Any], *parts: str, within: str = "Scenario") -> str:
+    """The English key that a path starts with, or else its first part as typed.
+
+    A combatant's name or a value's comes before a Czech key.
+    """
+    word = fold(parts[0])
+    if word in from_czech(within):
+        values = map(fold, map(str, data.get("values", ()))) if len(parts) == 1 else ()
+        if word in values or any(_named(data.get(side), list(parts))[0] for side in SIDES):
+            return parts[0]
+    return readings(within).get(word, parts[0])
 
 
 def undoes(later: Keys, earlier: Keys) -> bool:
@@ -111,20 +129,22 @@ def _with_side(data: Mapping[str, Any], parts: list[str]) -> list[str]:
         raise ValueError("both a hero and a foe have that name; start the path with heroes. or foes.")
     if not sides:
         names = [name for side in SIDES for name in _names(data.get(side)) if name]
-        raise ValueError(unknown("table or combatant", parts[0], [*_TOP_LEVEL, *names]))
+        raise ValueError(unknown("table or combatant", parts[0], [*_TOP_LEVEL, *names], within="Scenario"))
     return [*sides, *parts]
 
 
-def _descend(node: Any, parts: list[str], keys: Keys) -> list[Keys]:
+def _descend(data: Mapping[str, Any], node: Any, parts: list[str], keys: Keys, root: str) -> list[Keys]:
     if not parts:
         return [keys]
     if not isinstance(node, list | tuple) and not _is_a_list(keys):
         table = node if isinstance(node, Mapping) else {}
-        key = key_in(table, parts[0], keys)
-        return _descend(table.get(key), parts[1:], (*keys, key))
+        key = key_in(table, parts[0], keys, data, root)
+        return _descend(data, table.get(key), parts[1:], (*keys, key), root)
     entries = node if isinstance(node, list | tuple) else ()
     numbers, span = _entries(entries, parts, keys)
-    return [found for number in numbers for found in _descend(entries[number], parts[span:], (*keys, number))]
+    return [
+        found for number in numbers for found in _descend(data, entries[number], parts[span:], (*keys, number), root)
+    ]
 
 
 def _is_a_list(keys: Keys) -> bool:
@@ -133,10 +153,27 @@ def _is_a_list(keys: Keys) -> bool:
     return bool(keys) and keys[-1] in _LISTS and "gm" not in keys
 
 
-def key_in(table: Mapping[str, Any], word: str, keys: Keys) -> str:
-    """The key that `word` spells in the table at `keys`, whether or not it is there yet."""
-    new = _STAT_SPELLINGS.get(fold(word), word) if keys[-1:] == ("stats",) else fold(word)
-    return next((key for key in table if fold(str(key)) == fold(word)), new)
+def key_in(
+    table: Mapping[str, Any], word: str, keys: Keys, data: Mapping[str, Any] | None = None, root: str = "Scenario"
+) -> str:
+    """The key that `word` spells in the table at `keys` of `data`, whether or not it is there yet."""
+
+    def there(word: str) -> str | None:
+        return next((key for key in table if fold(str(key)) == fold(word)), None)
+
+    if (key := there(word)) is not None:
+        return key
+    if (within := section_at(keys, root)) == "Stats":
+        return _STAT_SPELLINGS.get(fold(word), word)
+    english = english_key(word, within, table, data or {})
+    return there(english) or fold(english)
+
+
+def _in_czech(entry: Any) -> str:
+    """What an ability or a preset's encounter is called in Czech."""
+    (name,) = _names([entry])
+    czech = entry.get("czech") if isinstance(entry, Mapping) else None
+    return str(czech.get(fold(name), "")) if isinstance(czech, Mapping) else czech_title(name)
 
 
 def _entries(entries: Any, parts: list[str], keys: Keys) -> tuple[list[int], int]:
@@ -149,6 +186,8 @@ def _entries(entries: Any, parts: list[str], keys: Keys) -> tuple[list[int], int
             raise ValueError(f"{keys[-1]} are numbered from 0 to {len(entries) - 1}")
         return [int(parts[0])], 1
     numbers, span = _named(entries, parts)
+    if not numbers:
+        numbers, span = _named([{"name": _in_czech(entry)} for entry in entries], parts)
     if len(numbers) > 1:
         raise ValueError(f"entries {numbers} of {keys[-1]} share that name; use a number or *")
     if not numbers:
@@ -182,7 +221,7 @@ def assign(data: dict[str, Any], keys: Keys, value: Any, source: str) -> None:
         if key == "policy" and not isinstance(child, dict):
             child = {"base": child} if child else dict(_shared_policy(data))
         elif child is not None and not isinstance(child, dict | list | tuple):
-            raise InputError.at(source, [(dotted(keys), f"{key} is a single value and has no {keys[depth + 1]!r}")])
+            raise refusal(source, [(dotted(keys), f"{key} is a single value and has no {keys[depth + 1]!r}")])
         node[key] = node = list(child) if isinstance(child, tuple) else child or {}
     if value is not None:
         node[keys[-1]] = editable(value)

@@ -4,27 +4,16 @@ Each value's part comes from the type that reads it, in `fields`. This adds what
 values. What needs several keys read together is left to `dracak check`.
 """
 
-from typing import Any
-
 from pydantic.json_schema import GenerateJsonSchema
 from pydantic_core import CoreSchema
 
 from dracak.scenario import patterns
-from dracak.scenario.fields import Schema, word_schema
-from dracak.scenario.includes import LISTED, PARTS, TABLES_ONLY
+from dracak.scenario.fields import Schema, czech_spellings, word_schema
+from dracak.scenario.includes import LISTED, PARTS, SECTION_OF, TABLES_ONLY
 from dracak.scenario.model import Scenario
 from dracak.scenario.presets import preset_names, preset_spellings
+from dracak.scenario.words import readings
 
-_TABLE_OF_KIND = {
-    "scenarios": "Scenario",
-    "heroes": "Hero",
-    "foes": "Foe",
-    "gm": "GM",
-    "rules": "Rules",
-    "abilities": "Ability",
-    "campaign": "Campaign",
-    "encounters": "Encounter",
-}
 _FILE = {
     "type": "string",
     "pattern": r"\.(?:[tT][oO][mM][lL]\s*$|(?:[cC][sS][vV]|[xX][lL][sS][xX]|[oO][dD][sS])\s*(?:#|$))",
@@ -34,7 +23,7 @@ _PYDANTIC_TRUTHS = ("true", "false", "yes", "no", "on", "off", "t", "f", "y", "n
 
 class _Generator(GenerateJsonSchema):
     def bool_schema(self, schema: CoreSchema) -> Schema:
-        quoted = {"type": "string", "pattern": patterns.any_of(_PYDANTIC_TRUTHS)}
+        quoted = {"type": "string", "pattern": patterns.any_of([*_PYDANTIC_TRUTHS, *readings("truth")])}
         return {"anyOf": [{"type": "boolean"}, {"type": "integer", "minimum": 0, "maximum": 1}, quoted]}
 
 
@@ -42,10 +31,11 @@ def json_schema() -> Schema:
     root = Scenario.model_json_schema(schema_generator=_Generator)
     tables: dict[str, Schema] = root.pop("$defs") | {"Scenario": root}
     del tables["Policy"]["properties"]["function"]
-    for kind, name in _TABLE_OF_KIND.items():
-        _allow_use(tables[name], kind)
+    for kind, name in SECTION_OF.items():
+        if name in tables:
+            _allow_use(tables[name], kind)
     for name, table in tables.items():
-        _allow_any_spelling(table, "#" if table is root else f"#/$defs/{name}")
+        _allow_any_spelling(table, name, "#" if table is root else f"#/$defs/{name}")
 
     _allow_alone(tables["Policy"]["properties"]["when"], {"type": "object"})
     for name in ("Policy", "When"):
@@ -80,14 +70,16 @@ def _allow_alone(listed: Schema, entry: Schema) -> None:
     listed["anyOf"] = [{"type": listed.pop("type")}, entry | listed["items"]]
 
 
-def _allow_any_spelling(table: Schema, address: str) -> None:
+def _allow_any_spelling(table: Schema, name: str, address: str) -> None:
+    def in_any_spelling(*keys: str) -> str:
+        return patterns.any_of([*keys, *czech_spellings(keys, name)])
+
+    def has_one_of(*keys: str) -> Schema:
+        """`required` knows one spelling only. It stays first because editors explain it best."""
+        has_one = {"not": {"propertyNames": {"not": {"pattern": in_any_spelling(*keys)}}}}
+        return {"anyOf": [*({"required": [key]} for key in keys), has_one]}
+
     keys = table["properties"]
-    table["patternProperties"] = {patterns.any_of([key]): {"$ref": f"{address}/properties/{key}"} for key in keys}
+    table["patternProperties"] = {in_any_spelling(key): {"$ref": f"{address}/properties/{key}"} for key in keys}
     if required := table.pop("required", None):
-        table["allOf"] = [_has_one_of(key, *keys.keys() & {"use"}) for key in required]
-
-
-def _has_one_of(*keys: str) -> dict[str, Any]:
-    """`required` knows one spelling only. It stays first because editors explain it best."""
-    in_any_spelling = {"not": {"propertyNames": {"not": {"pattern": patterns.any_of(keys)}}}}
-    return {"anyOf": [*({"required": [key]} for key in keys), in_any_spelling]}
+        table["allOf"] = [has_one_of(key, *keys.keys() & {"use"}) for key in required]

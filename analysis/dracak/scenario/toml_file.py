@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,13 @@ from dracak.confinement import check_readable
 from dracak.errors import InputError
 
 _QUOTED = re.compile(r""""(?:[^"\\]|\\.)*"|'[^']*'""")
+_BARE = r"[\w\u0300-\u036f+–-]++"
+_PART = rf"""(?:"(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?|{_BARE})"""
+_TOKEN = re.compile(
+    r'''#.*|"""(?s:\\.|.)*?(?:"{3,5}|\Z)|'{3}(?s:.)*?(?:'{3,5}|\Z)|'''
+    rf"(?P<heading>^[ \t]*+\[\[?[ \t]*+)?(?P<key>{_PART}(?:[ \t]*+\.[ \t]*+{_PART})*+)(?=[ \t]*+(?P<next>[=\]])?)",
+    re.MULTILINE,
+)
 _VALUE = r"[+-]?[\w.]+"
 _SLIPS = (
     (r"^\s*(```|~~~)", "a Markdown fence, copied with the text; delete this line and the one that closes it"),
@@ -29,8 +37,10 @@ _SLIPS = (
     (r",\s*\}", "a comma before the closing }; delete it"),
     (r"^\s*(\[\[[\w.]+\]?|\[[\w.]+(\]\])?)\s*$", "a heading whose brackets do not pair; write [gm] or [[heroes]]"),
     (r"=\s*$", "a key with no value; add one or delete the line"),
-    (r"^[^=]*[^\x00-\x7f][^=]*(=|$)|\{[^=}]*[^\x00-\x7f]", "a key with accents; leave them off, or quote it"),
-    (r"^\s*[\w.]+( +[\w.]+)+\s*=", "a space in a key; join the words with _, like best_position"),
+    (
+        r"(^|[{,])\s*[\w.]+( +[\w.]+)+\s*=|^\s*\[+[\w.]+( +[\w.]+)+\]",
+        "a space in a key; join the words with _, like best_position",
+    ),
     (rf"[{{,]\s*[\w.]+\s*=\s*{_VALUE}\s+[\w.]+\s*=", "a comma is missing; write { light = 3, heavy = 2 }"),
     (rf"^[^{{]*=\s*{_VALUE}[\s,]+[\w.]+\s*=", "two keys on one line; give each its own, or put them in { }"),
     (
@@ -78,9 +88,24 @@ def read_toml(path: Path) -> dict[str, Any]:
     return parse_toml(read_text(path, limits.FILE_BYTES), str(path))
 
 
+def quoted_keys(text: str) -> str:
+    """With quotes round the keys that TOML allows only in them, such as zbraň. Every line and comment stays."""
+
+    def quoted(part: re.Match[str]) -> str:
+        return part[0] if re.fullmatch(r"""["'].*|[\w-]+""", part[0], re.ASCII) else f'"{part[0]}"'
+
+    def mended(token: re.Match[str]) -> str:
+        is_a_key = token["next"] == "=" or (token["heading"] and token["next"])
+        return (token["heading"] or "") + re.sub(_PART, quoted, token["key"]) if is_a_key else token[0]
+
+    return _TOKEN.sub(mended, text)
+
+
 def parse_toml(text: str, source: str) -> dict[str, Any]:
-    try:
+    with suppress(ValueError, RecursionError):
         return tomllib.loads(text, parse_float=unambiguous_float)
+    try:
+        return tomllib.loads(quoted_keys(text), parse_float=unambiguous_float)
     except (ValueError, RecursionError) as error:
         raise InputError.at(source, _syntax_problems(text, error)) from None
 
@@ -103,7 +128,7 @@ def _syntax_problems(text: str, error: Exception) -> list[tuple[str, str]]:
             break
         lines[number - 1] = ""
         try:
-            tomllib.loads("\n".join(lines))
+            tomllib.loads(quoted_keys("\n".join(lines)))
             break
         except (ValueError, RecursionError) as later:
             error = later

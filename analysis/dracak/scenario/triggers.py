@@ -1,5 +1,6 @@
 """The language of abilities: when something happens, on what condition, at what cost and to what effect."""
 
+from functools import lru_cache
 from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field, model_validator
@@ -20,7 +21,7 @@ from dracak.scenario.fields import (
     one_of,
     whole,
 )
-from dracak.scenario.words import fold
+from dracak.scenario.words import fold, readings
 from dracak.translation import N_
 
 On = Literal[
@@ -70,6 +71,13 @@ _BELONGS_TO = {
 _OF_AN_ACTION = ("intent", "move", "stat", "aside", "keeps_ground")
 
 
+@lru_cache(maxsize=256)
+def _in_both_languages(kinds: tuple[str, ...]) -> frozenset[str]:
+    known = readings("kind of harm")
+    meant = {known.get(kind) for kind in kinds}
+    return frozenset((*kinds, *(spelling for spelling, kind in known.items() if kind in meant)))
+
+
 class Danger(Table):
     """A trap or hazard that each hero must avoid."""
 
@@ -113,6 +121,11 @@ class Condition(State):
     idle: Flag | None = Field(None, description=N_("The exchange is a foe's own action."))
     strength: Points | None = Field(None, description=N_("The hit is at least this strong."))
     harm_kind: Words = Field((), description=N_("The hit taken is of one of these kinds."))
+
+    @property
+    def harm_kinds(self) -> frozenset[str]:
+        """With their names in the other language: Czech text calls a preset's fire oheň, so that must find it."""
+        return _in_both_languages(self.harm_kind)
 
     @property
     def reads_the_story(self) -> bool:

@@ -2,8 +2,8 @@
 
 from functools import cache
 
-from dracak.scenario.czech import KEYS, czech_for, section
-from dracak.scenario.words import fold
+from dracak.scenario.czech import KEYS, czech_for
+from dracak.scenario.words import fold, readings
 from dracak.translation import current
 
 _ENGLISH = {
@@ -33,14 +33,6 @@ def label(word: str, within: str = "") -> str:
     if (czech := czech_for(word, within)) is None:
         return word
     return czech if current() == "cs" else _ENGLISH.get(word, word.replace("_", " "))
-
-
-@cache
-def readings(within: str) -> dict[str, str]:
-    """The English name for each folded spelling, English or Czech."""
-    words = section(within)
-    czech = {fold(spelling): word for word, spellings in words.items() for spelling in spellings}
-    return czech | {fold(word): word for word in words}
 
 
 @cache

@@ -3,10 +3,12 @@
 import unicodedata
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Literal, get_args
 
+from dracak.scenario.czech import NOUNS, section, typed
 from dracak.scenario.hints import MISTAKEN_FOR
+from dracak.translation import _, current
 
 Stat = Literal["SIL", "OBR", "ODL", "INT", "CHA", "MAG"]
 Position = Literal["disadvantage", "even", "advantage"]
@@ -71,26 +73,52 @@ def spellings(known: Iterable[str]) -> dict[str, str]:
     return by_fold | {alias: by_fold[to] for alias, to in _SYNONYMS.items() if to in by_fold}
 
 
-def unknown(what: str, word: object, known: Iterable[str], aliases: Mapping[str, str] | None = None) -> str:
-    """The message for a word that is not one of `known`, nor one of their folded `aliases`."""
-    accepted = spellings(known)
-    listing = ", ".join(dict.fromkeys(accepted.values())) or "(there are none)"
+@cache
+def readings(within: str) -> dict[str, str]:
+    """The English name for each folded spelling, English or Czech, of one section of the vocabulary."""
+    words = section(within)
+    czech = {fold(spelling): word for word, spellings in words.items() for spelling in spellings}
+    return czech | {fold(word): word for word in words}
+
+
+def listing(known: Iterable[str], within: str) -> str:
+    """As they are typed in the current language."""
+    return ", ".join(typed(word, within) for word in known) or _("(there are none)")
+
+
+def unknown(
+    what: str, word: object, known: Iterable[str], aliases: Mapping[str, str] | None = None, within: str = ""
+) -> str:
+    """The message for a word that is not one of `known`, nor one of their folded `aliases`.
+
+    `within` is the section of the vocabulary that has their Czech, if that is not `what`.
+    """
+    within, accepted = within or what, spellings(known)
+    choices = dict.fromkeys(accepted.values())
+    czech = {spelling: proper for spelling, proper in readings(within).items() if proper in choices}
     accepted |= aliases or {}
     mistaken: dict[str, str] = {}
     for proper, mistakes in MISTAKEN_FOR.items():
         if proper in accepted:
             mistaken = dict.fromkeys(mistakes.split(), accepted[proper]) | mistaken
-    typed, meant = fold(str(word)[:100]), mistaken | accepted
+    slip, meant = fold(str(word)[:100]), mistaken | czech | accepted
     # Any looser, and words that merely share some letters are suggested, such as armour for harm.
-    if nearest := looks_like(typed, meant) or looks_like(typed, accepted, cutoff=0.65):
-        return f"unknown {what} {word!r}; did you mean {meant[nearest]!r}? Choose from: {listing}"
-    return f"unknown {what} {word!r}; choose from: {listing}"
+    nearest = looks_like(slip, meant) or looks_like(slip, czech if current() == "cs" and czech else accepted, 0.65)
+    told = {"what": NOUNS.get(what, what) if current() == "cs" else what, "word": word}
+    told["listing"] = listing(choices, within)
+    if nearest:
+        told["meant"] = typed(meant[nearest], within)
+        return _("unknown {what} {word!r}; did you mean {meant!r}? Choose from: {listing}", **told)
+    return _("unknown {what} {word!r}; choose from: {listing}", **told)
 
 
 def match(what: str, word: object, known: Iterable[str]) -> str:
-    """The one of `known` that `word` spells; ValueError if there is none."""
+    """The one of `known` that `word` spells, in English or Czech; ValueError if there is none."""
     choices = list(known)
-    for choice in choices:
-        if isinstance(word, str) and fold(choice) == fold(word):
+    if isinstance(word, str):
+        for choice in choices:
+            if fold(choice) == fold(word):
+                return choice
+        if (choice := readings(what).get(fold(word), "")) and choice in choices:
             return choice
     raise ValueError(unknown(what, word, choices))

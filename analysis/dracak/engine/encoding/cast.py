@@ -13,7 +13,6 @@ import numpy as np
 from dracak import limits
 from dracak.arrays import Array, Ints
 from dracak.engine.encoding.words import CELL_SHIFT, FLAGS_OF_FATE, PASSIVE, SIGHT_END, YIELDED, Layout, lay_out
-from dracak.errors import InputError
 from dracak.rules import morale
 from dracak.rules.cast import Cast
 from dracak.rules.harm import Harm
@@ -21,6 +20,7 @@ from dracak.rules.state import Fate
 from dracak.scenario.combatants import Foe
 from dracak.scenario.encounters import Scene
 from dracak.scenario.model import Scenario
+from dracak.scenario.nesting import refusal
 from dracak.scenario.triggers import Danger
 
 _FLAGS = np.array([FLAGS_OF_FATE[fate] for fate in Fate])
@@ -51,7 +51,7 @@ class EncodedCast(Cast):
         self._healed: dict[int, Ints] = {}
 
     def _refuse(self, message: str) -> None:
-        raise InputError.at(self.scenario.source, [("endurance", message)])
+        raise refusal(self.scenario.source, [("endurance", message)], "Foe")
 
     def _harm_table(self) -> tuple[Ints, int]:
         """For each cell, the word of a combatant who lands there; and how many sights of harm there are."""

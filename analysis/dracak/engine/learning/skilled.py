@@ -18,6 +18,7 @@ from dracak.rules.tactics import plays_skilled, targeting_of
 from dracak.scenario.encounters import Scene
 from dracak.scenario.fights import first_fight_of
 from dracak.scenario.model import Scenario
+from dracak.scenario.vocabulary import label
 
 Progress = Callable[[str, int, int], None]
 """Called with what is being counted, how many are done, and how many there will be."""
@@ -67,7 +68,7 @@ def _basis(scenario: Scenario) -> Scenario:
 
 
 def _once(find: Callable[..., SkilledPlay], basis: Scenario, progress: Progress | None, seed: int) -> SkilledPlay:
-    done = partial(progress, "learning") if progress else lambda *_: None
+    done = partial(progress, label("learning", "progress")) if progress else lambda *_: None
     # A function is written down only by its name.
     if any(basis.policy_for(hero).function for hero in basis.heroes):
         return find(basis, seed, done)

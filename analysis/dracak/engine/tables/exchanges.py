@@ -23,7 +23,7 @@ from dracak.engine.tables.menus import Menu, menu_for
 from dracak.engine.tables.sequels import Sequels
 from dracak.engine.tables.sight import Sight
 from dracak.engine.tables.trees import Tree
-from dracak.errors import InputError, TooLargeError
+from dracak.errors import TooLargeError
 from dracak.rules.abilities.offers import Foreseen
 from dracak.rules.abilities.strikes import Gist, favourite_ally, gist_of
 from dracak.rules.cast import Cast
@@ -35,6 +35,7 @@ from dracak.rules.rounds import Rounds
 from dracak.rules.situation import Situation
 from dracak.rules.state import Cue
 from dracak.scenario.dice import Dice
+from dracak.scenario.nesting import refusal
 
 DEALT, TAKEN = TALLIES.index("dealt"), TALLIES.index("taken")
 _DIRECT_KEY_BITS = 22
@@ -221,7 +222,7 @@ class Tables:
         place = "abilities" if self.cast.powers else "policy"
         cure = "give them fewer choices, or let the policy read fewer things"
         message = f"the heroes meet more than the limit of {limit} {what}; {cure}"
-        raise InputError.at(self.cast.scenario.source, [(place, message)])
+        raise refusal(self.cast.scenario.source, [(place, message)])
 
     def _fill(self, batch: Batch, meeting: Meeting, new: Ints, foreseen: Sequence[Foreseen]) -> Ints:
         if not len(new):

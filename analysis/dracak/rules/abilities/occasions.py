@@ -11,7 +11,7 @@ from dracak.rules.fights import NOBODY, Fights, Who, fallen
 from dracak.scenario.triggers import Condition, State
 from dracak.scenario.words import POSITIONS
 
-OfKind = Callable[[tuple[str, ...]], Bools]
+OfKind = Callable[[frozenset[str]], Bools]
 """Whether each fight's hit is of one of some kinds of harm."""
 
 
@@ -203,7 +203,7 @@ def modifier(key: str, fights: Fights, moment: Moment, is_of_kind: OfKind | None
     """
     total = np.zeros(len(moment.fight), np.int64)
     for power in fights.cast.powers.on("always"):
-        kinds = power.trigger.only_if.harm_kind
+        kinds = power.trigger.only_if.harm_kinds
         if (amount := getattr(power.trigger, key)) and bool(kinds) == bool(is_of_kind):
             for found in occasions(power, fights, moment, is_of_kind(kinds) if is_of_kind else None):
                 total[found.at] += amount * found.times

@@ -170,7 +170,7 @@ class Strike:
         return lambda kinds: np.array([not kind.harm_kinds.isdisjoint(kinds) for kind in cast.kinds])[attackers]
 
     def _among(self, power: Power, hit: Bools, attackers: Ints) -> Bools:
-        kinds = power.trigger.only_if.harm_kind
+        kinds = power.trigger.only_if.harm_kinds
         return hit & self._of_kind(attackers)(kinds) if kinds else hit
 
     def _fire(self, on: str, moment: Moment, hit: Bools, attackers: Ints) -> None:

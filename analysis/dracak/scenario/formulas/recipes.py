@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
-from dracak.errors import InputError
 from dracak.scenario.abilities import Ability
 from dracak.scenario.fields import Table, explained, number_in
 from dracak.scenario.formulas.arithmetic import BY_LEVEL, FUNCTIONS, LEVEL
 from dracak.scenario.formulas.slots import Slot, key_for, slots
 from dracak.scenario.formulas.texts import is_formula, names_of, value_of
+from dracak.scenario.nesting import refusal, shown_place
 from dracak.scenario.notation import is_dice
 from dracak.scenario.paths import SIDES, Keys, dotted
 from dracak.scenario.words import STATS, fold
@@ -90,7 +90,7 @@ class Calculation:
             yield
         except ValueError as error:
             source, place = self._where(slot)
-            raise InputError.at(source, [(place, f"{slot.formula[:100]!r} {error}")]) from None
+            raise refusal(source, [(place, f"{slot.formula[:100]!r} {error}")]) from None
 
     def _fill(self, slot: Slot, numbers: Mapping[str, float]) -> None:
         with self._about(slot):
@@ -104,7 +104,7 @@ class Calculation:
         for key, value in table.items() if isinstance(table, dict) else ():
             name = fold(str(key))
             if place == ("values",) and (problem := _name_problem(name)):
-                raise InputError.at(self._source, [(f"values.{key}", problem)])
+                raise refusal(self._source, [(f"values.{key}", problem)])
             if slot := self._slots.get((*place, name if place == ("values",) else name.upper())):
                 waiting[name] = slot
             else:
@@ -134,7 +134,9 @@ class Calculation:
             for number, data in enumerate(abilities):
                 if key_for(data, "from_level") or key_for(data, "to_level"):
                     self._names.add(LEVEL)
-                    with explained(f"{self._source}: {dotted((*place, 'abilities', number))}"):
+                    with explained(
+                        f"{self._source}: {shown_place(dotted((*place, 'abilities', number)))}", within="Ability"
+                    ):
                         ability = Ability.model_validate(data)
                     if not ability.is_had_at(level):
                         yield (*place, "abilities", number), ability

@@ -19,8 +19,11 @@ from dracak.scenario.formulas.texts import listed_by_level, names_of
 from dracak.scenario.games.settings import SCALE, GameSettings, TypicalFight
 from dracak.scenario.includes import resolve_includes
 from dracak.scenario.model import Scenario
+from dracak.scenario.nesting import refusal, shown_place
 from dracak.scenario.presets import FOLDER
+from dracak.scenario.respelling import from_czech, in_english
 from dracak.scenario.toml_file import read_toml
+from dracak.scenario.vocabulary import proper_key
 from dracak.scenario.words import fold, match, unknown
 
 Entry = dict[str, Any]
@@ -29,6 +32,7 @@ SIDE_OF = {"classes": "heroes", "bestiary": "foes"}
 SHARED = ("values", "rules", "gm", "policy", "skill", "targeting", "best_play", "max_exchanges")
 KEYS = (*SIDE_OF, *GameSettings.model_fields, *SHARED)
 _USUAL_LEVELS = 5
+_NO_FORMULAS = ("title", "name", "use", "foes")
 
 
 class Party(NamedTuple):
@@ -42,11 +46,12 @@ class Game:
 
     def __init__(self, everyone: Scenario, settings: Mapping[str, Any], passed_over: Iterable[str] = ()) -> None:
         """`everyone` has the classes as its heroes and the bestiary as its foes. `load_game` is the way to get one."""
-        self.everyone, self.source, self._written = everyone, everyone.source, dict(settings)
+        self.everyone, self.source = everyone, everyone.source
+        self._written = _with_scale(in_english(settings, "Game", self.source), everyone)
         self.passed_over = list(passed_over)
         """What was not read of its sheets."""
-        with explained(self.source):
-            self.settings = GameSettings.model_validate(settings)
+        with explained(self.source, within="Game"):
+            self.settings = GameSettings.model_validate(self._written)
         data = everyone.written()
         self._shared = {key: data[key] for key in SHARED if key in data}
         self.classes, self.bestiary = (self._by_name(key, data[side]) for key, side in SIDE_OF.items())
@@ -60,7 +65,8 @@ class Game:
     def _by_name(self, key: str, entries: list[Entry]) -> dict[str, Entry]:
         names = [fold(entry["name"]) for entry in entries]
         for entry in (entry for entry in entries if names.count(fold(entry["name"])) > 1):
-            raise InputError(f"{self.source}: {key}: {entry['name']} is there twice; give each a name of its own")
+            name = entry["name"]
+            raise refusal(self.source, [(key, f"{name} is there twice; give each a name of its own")], "Game")
         return {entry["name"]: _one_of_each(entry) for entry in entries}
 
     def _refuse_what_makes_no_game(self) -> None:
@@ -77,7 +83,7 @@ class Game:
         for level in self.levels if self.situations else ():
             problems["situations", f"none is met at level {level}; add one"] = not self.situations_at(level)
         if found := [problem for problem, is_there in problems.items() if is_there]:
-            raise InputError.at(self.source, found)
+            raise refusal(self.source, found, "Game")
 
     @property
     def title(self) -> str:
@@ -134,7 +140,7 @@ class Game:
                 else:
                     found.append(tuple(islice(cycle(self.classes), whole_number(given, 1, limits.HEROES))))
             except ValueError as error:
-                raise InputError.at(self.source, [(f"parties.{number}", str(error))]) from None
+                raise refusal(self.source, [(f"parties.{number}", str(error))], "Game") from None
         found = sorted(dict.fromkeys(found), key=len)
         sizes = [len(party) for party in found]
         return tuple(Party(str(len(own)) if sizes.count(len(own)) == 1 else " + ".join(own), own) for own in found)
@@ -147,7 +153,7 @@ class Game:
             if fold(str(own.get(key := key_for(own, "use")))) in known:
                 own[key] = known[fold(str(own[key]))]
             elif isinstance(own.get(key), str) and "." not in own[key]:
-                raise InputError(f"{self.source}: foes: {unknown('monster', own[key], self.bestiary)}")
+                raise refusal(self.source, [("foes", unknown("monster", own[key], self.bestiary))])
             entries.append(own)
         return list(resolve_includes({"foes": entries}, Path(self.source).parent, self.source)["foes"])
 
@@ -157,9 +163,8 @@ class Game:
                 foes = [next(iter(self.bestiary.values()))] if situation.picks_foes else self.foes_of(situation)
                 self.fight(level, self.classes.values(), foes, situation)
             except InputError as error:
-                raise InputError(
-                    str(error).replace(f"{self.source}: ", f"{self.source}: situations.{number}.")
-                ) from None
+                place = shown_place(f"situations.{number}", "Game")
+                raise InputError(str(error).replace(f"{self.source}: ", f"{self.source}: {place}.")) from None
 
     def fight(
         self,
@@ -190,30 +195,27 @@ class Game:
 
     def vary(self, changes: Mapping[str, Any]) -> "Game":
         """A copy with values changed by path: `{"Drak.armour": 1, "rules.trauma": 0, "levels": "1..3"}`."""
-        settings, others = paths.editable(self._written), {}
+        settings, others, written = paths.editable(self._written), {}, self.everyone.written()
         for path, value in changes.items():
-            first, dot, rest = str(path).partition(".")
-            if fold(first) not in GameSettings.model_fields:
-                if fold(rest.rpartition(".")[2]) == "count":
-                    raise InputError(
-                        f"{self.source}: {path}: a game's studies pick the counts; see most_foes and parties"
-                    )
-                others[SIDE_OF.get(fold(first), first) + dot + rest] = value
+            parts = str(path).split(".")
+            first = paths.first_key(written, *parts, within="Game")
+            if first not in GameSettings.model_fields:
+                self._refuse_to_change(str(path), paths.first_key(written, *parts))
+                others[".".join([SIDE_OF.get(first, parts[0]), *parts[1:]])] = value
                 continue
-            if fold(first) == "situations" and rest:
+            if first == "situations" and parts[1:]:
                 settings["situations"] = [each.written() for each in self.situations]
             for keys in paths.locate_within(settings, str(path), self.source):
                 paths.assign(settings, keys, value, self.source)
-        for key in {fold(path.partition(".")[0]) for path in others} & {
-            "script",
-            "objective",
-            "campaign",
-            "turn_order",
-        }:
-            raise InputError(f"{self.source}: {key}: is no part of a game; its situations have scripts and objectives")
-        with in_a_games_words(self.source, self.everyone.written()):
+        with in_a_games_words(self.source, written):
             everyone = self.everyone.vary(others)
         return Game(everyone, settings, self.passed_over) if changes else self
+
+    def _refuse_to_change(self, path: str, first: str) -> None:
+        if "." in path and first != "values" and proper_key(path.rpartition(".")[2], "Foe") == "count":
+            raise InputError(f"{self.source}: {path}: a game's studies pick the counts; see most_foes and parties")
+        if first in ("script", "objective", "campaign", "turn_order"):
+            raise refusal(self.source, [(first, "is no part of a game; its situations have scripts and objectives")])
 
     def __repr__(self) -> str:
         return f"Game({self.title!r}: {len(self.classes)} classes, {len(self.bestiary)} monsters, levels {self.levels})"
@@ -223,15 +225,18 @@ class Game:
 def in_a_games_words(source: str, data: Mapping[str, Any]) -> Iterator[None]:
     """Turns heroes.2 in a message into classes.Zloděj."""
 
+    keys = {shown_place(side): key for key, side in SIDE_OF.items()}
+
     def renamed(found: re.Match[str]) -> str:
-        entry = data[found[1]][int(found[2])] if int(found[2]) < len(data[found[1]]) else None
+        entries, number = data[SIDE_OF[key := keys[found[1]]]], int(found[2])
+        entry = entries[number] if number < len(entries) else None
         name = entry.get(key_for(entry, "name")) if isinstance(entry, dict) else None
-        return f"{source}: {'classes' if found[1] == 'heroes' else 'bestiary'}.{name or found[2]}"
+        return f"{source}: {shown_place(key, 'Game')}.{name or number}"
 
     try:
         yield
     except InputError as error:
-        raise InputError(re.sub(rf"{re.escape(source)}: (heroes|foes)\.(\d+)", renamed, str(error))) from None
+        raise InputError(re.sub(rf"{re.escape(source)}: ({'|'.join(keys)})\.(\d+)", renamed, str(error))) from None
 
 
 def game_of(data: Mapping[str, Any], source: str, passed_over: Iterable[str]) -> Game:
@@ -240,14 +245,33 @@ def game_of(data: Mapping[str, Any], source: str, passed_over: Iterable[str]) ->
         table = respell(data)
     except ValueError as error:
         raise InputError(f"{source}: {error}") from None
-    problems = [(key, unknown("key", key, KEYS)) for key in table.keys() - KEYS]
+    problems = [(key, unknown("key", key, KEYS, within="Game")) for key in table.keys() - KEYS]
     problems += [(key, f'is needed; name a sheet, like {key} = "game.xlsx"') for key in SIDE_OF if not table.get(key)]
     if problems:
-        raise InputError.at(source, problems)
+        raise refusal(source, problems, "Game")
     sides = {side: _one_of_each(table[key]) for key, side in SIDE_OF.items()}
     with in_a_games_words(source, sides):
         everyone = Scenario.from_data({key: table[key] for key in SHARED if key in table} | sides, source)
     return Game(everyone, {key: table[key] for key in GameSettings.model_fields if key in table}, passed_over)
+
+
+def _with_scale(data: Any, everyone: Scenario, depth: int = 0) -> Any:
+    """With `scale` for its Czech in the formulas of situations, unless that is one of the game's own values."""
+
+    def renamed(name: re.Match[str]) -> str:
+        word = fold(name[0])
+        return SCALE if from_czech("value").get(word) == SCALE and word not in everyone.values else name[0]
+
+    def under(key: object, own: Any) -> Any:
+        if isinstance(own, str):
+            return own if fold(str(key)) in _NO_FORMULAS else re.sub(r"\w+", renamed, own)
+        return _with_scale(own, everyone, depth + 1)
+
+    if isinstance(data, dict) and depth < limits.NESTING:
+        return {key: under(key, own) for key, own in data.items()}
+    if isinstance(data, list) and depth < limits.NESTING:
+        return [_with_scale(each, everyone, depth + 1) for each in data]
+    return data
 
 
 def _one_of_each(entries: Any) -> Any:

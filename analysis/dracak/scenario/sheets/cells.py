@@ -7,6 +7,7 @@ from dracak import limits
 from dracak.scenario.formulas.texts import is_formula, split_outside_brackets
 from dracak.scenario.notation import SOME_DICE
 from dracak.scenario.paths import parse_value
+from dracak.scenario.respelling import from_czech
 from dracak.scenario.words import fold
 
 _BLANKS = ("", "n/a", "none", "nic", "zadna", "zadne", "zadny")
@@ -17,19 +18,6 @@ _UNITS = {
     "armour": r"armou?r|zbroj",
     "endurance": r"hp|[zž]ivot\w*",
     "piercing": _PIERCING,
-}
-_TRUTHS = {"ano": "true", "pravda": "true", "x": "true", "ne": "false", "nepravda": "false"}
-_WORDS = {
-    "attack": {
-        **dict.fromkeys(("zblizka", "na_blizko", "nablizko"), "melee"),
-        **dict.fromkeys(("strelba", "na_dalku"), "ranged"),
-        **{"kouzlo": "spell", "dotek": "touch", "dotyk": "touch"},
-    },
-    "stance": {"bojuje": "fights", "prcha": "flees", "bezmocny": "helpless"},
-    "reach": {"zblizka": "close", "na_blizko": "close", "nablizko": "close", "na_dalku": "any"},
-    "morale.reaction": {"prcha": "flees", "vzda_se": "yields"},
-    "fixed_grade": _TRUTHS,
-    "ignores_advantage": _TRUTHS,
 }
 _FROM_LEVEL = (
     r"(?:@|\b(?:from\s+|at\s+)?(?:level|lvl)|\b(?:od\s+)?[uú]rov(?:n[eě]|e[nň]))\s*(\d+)|\bod\s+(\d+)\.?\s*[uú]rovn[eě]"
@@ -58,7 +46,10 @@ def keys_in(key: str, text: str) -> dict[str, Any]:
         return _damage(text)
     if key == "piercing" and re.fullmatch(_IGNORES_ARMOUR, text, re.IGNORECASE):
         return {key: limits.IGNORES_ARMOUR}
-    return {key: _WORDS.get(key, {}).get(fold(text)) or _number(_without_unit(key, text))}
+    if key in ("fixed_grade", "ignores_advantage") and fold(text) == "x":
+        return {key: "true"}
+    word = from_czech(key.rpartition(".")[2]).get(fold(text)) if key != "value" else None
+    return {key: word or _number(_without_unit(key, text))}
 
 
 def _without_unit(key: str, text: str) -> str:
