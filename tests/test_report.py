@@ -73,7 +73,7 @@ def test_a_change_against_its_baseline_in_czech(tmp_path):
     text = text_of(path)
     after = f"{100 * dracak.solve(dracak.load(DUEL, changes))['win'].value:.1f}".replace(".", ",")
     assert f"67,4 % → {after} %" in text
-    assert "rules.options.cover.taken" in text
+    assert "krýt se – obdržený ZÁSAH −1 −2" in text
     english = (m.id for m in czech_messages() if isinstance(m.id, str) and len(m.id) > 12 and m.id != m.string)
     assert not [
         message for message in english if message.split("{")[0].strip() in text and len(message.split("{")[0]) > 12

@@ -6,7 +6,7 @@ from typing import Any
 from dracak.present.figures import number
 from dracak.present.listing import Listing
 from dracak.present.sentences import value_words
-from dracak.present.terms import ability_word, dice, policy, setting
+from dracak.present.terms import ability_word, dice, setting
 from dracak.scenario.combatants import Combatant, Hero
 from dracak.studies.lineups import counted
 from dracak.translation import _
@@ -34,10 +34,7 @@ def row_of(combatant: Combatant) -> list[str]:
         if combatant.wounds
         else _("endurance {points}", points=combatant.endurance)
     )
-    others = (
-        f"{setting(key)}: {policy(value) if key == 'policy' and isinstance(value, str) else value_words(key, value)}"
-        for key, value in departures(combatant, _IN_COLUMNS).items()
-    )
+    others = (f"{setting(key)}: {value_words(key, value)}" for key, value in departures(combatant, _IN_COLUMNS).items())
     name = counted(combatant.name, combatant.count)
     return [name, stats or "–", track, "; ".join(others), dice(combatant.weapon), str(combatant.armour)]
 

@@ -1,14 +1,17 @@
 """Puts facts into a sentence. A figure brings its own policy, fight and metric, so those cannot be misnamed."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from math import inf
 from typing import Any
 
+from dracak.present.change_words import _key_words, _Place, _value_words
 from dracak.present.figures import figure_of, is_chance, number, short, told
 from dracak.present.games.terms import bonus_words, build_words, cases_words, check_words, rule_words
-from dracak.present.terms import ability_word, choice, dice, improvement, policy, setting, term
+from dracak.present.terms import choice, dice, improvement, policy, setting, term
 from dracak.scenario.dice import Dice
+from dracak.scenario.paths import SIDES
+from dracak.scenario.words import STATS
 from dracak.studies.differences import Edit
 from dracak.studies.effects import Move
 from dracak.studies.figure import Figure
@@ -63,23 +66,27 @@ def some(names: Iterable[str]) -> str:
     return listed(names if more < 2 else [*names[: _MOST_NAMED - 1], _("{count} more", count=number(more, 0))])
 
 
+def key_words(key: str, side: str = "") -> str:
+    """A key of a hero or foe of `side`, or else a path from the top of a scenario."""
+    if side in SIDES and (plain := setting(key)) != key:
+        return plain
+    entry = N_("ability no. {number}") if key.startswith("abilities.") else N_("no. {number}")
+    keys = (_(entry, number=int(part) + 1) if part.isdigit() else part for part in key.split("."))
+    return _key_words(_Place("", tuple(keys), side))
+
+
 def value_words(key: str, value: Any) -> str:
-    if value is None or isinstance(value, bool):
-        return _("on") if value else _("off") if value is False else "–"
-    if isinstance(value, int | float):
+    last = next((part for part in reversed(key.split(".")) if not part.isdigit()), "")
+    if value is None:
+        return _("not set")
+    if last in STATS and isinstance(value, int):
         return short(value)
-    if isinstance(value, str):
-        return dice(value) if key.endswith(("weapon", "dice", "harm")) else term("value", term("position", value))
-    if isinstance(value, Mapping) and "triggers" in value:
-        return ability_word(value["name"])
-    if isinstance(value, Mapping):
-        parts = (f"{setting(part)} {value_words(part, item)}" for part, item in value.items())
-        return f"({', '.join(parts)})"
-    return f"({', '.join(value_words(key, item) for item in value)})"
+    return f"({_value_words(last, value)})" if isinstance(value, list | tuple) else _value_words(last, value)
 
 
 def edit_words(edit: Edit) -> str:
-    change = f"{setting(edit.key)} {value_words(edit.key, edit.old)} → {value_words(edit.key, edit.new)}"
+    what = key_words(edit.key, edit.side * (edit.key != edit.path))
+    change = f"{what} {value_words(edit.key, edit.old)} → {value_words(edit.key, edit.new)}"
     return f"{edit.who}: {change}" if edit.who else change
 
 

@@ -5,6 +5,7 @@ from functools import partial
 
 import pandas as pd
 
+from dracak.present.change_words import path_words
 from dracak.present.charts.figures import dot_rows
 from dracak.present.findings import standing_words
 from dracak.present.report.basis import small_print
@@ -103,10 +104,13 @@ def _verdict(after: Subject, before: Scenario, found: list[Impact], names_fights
     if unmatched := tuple(name for name, sides in fights.items() if len(sides) < 2):
         sentences.append(worded(stated("unmatched", names=unmatched)))
 
-    rows = [[edit.path, edit.who, *(value_words(edit.key, value) for value in (edit.old, edit.new))] for edit in edits]
-    header = [_("Setting"), _("Who"), _("before"), _("after")]
+    rows = [
+        [path_words(after.written, edit.path), *(value_words(edit.key, value) for value in (edit.old, edit.new))]
+        for edit in edits
+    ]
+    header = [_("Setting"), _("before"), _("after")]
     blocks: list[Block] = [
-        Listing(_("What differs between the two scenarios."), header, rows, 2)
+        Listing(_("What differs between the two scenarios."), header, rows)
         if rows
         else _("The two scenarios are the same.")
     ]

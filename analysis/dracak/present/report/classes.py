@@ -32,7 +32,7 @@ def classes(subject: Subject) -> Section | None:
             shipped = load({"heroes": preset_names("heroes"), "foes": ["orc"]}).heroes
             heroes += [hero.written() | {"name": f"{hero.name}*"} for hero in shipped]
             caption += " " + _("A star marks a shipped, illustrative class.")
-    has_room = len(foes) <= 2 and all(foe.count == 1 for foe in foes)
+    has_room = len(foes) <= 2 and all(foe.get("count", 1) == 1 for foe in foes)
     study = matrix(
         scenario,
         heroes=[*heroes, party],

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from dracak.present.abilities import ability_rows
+from dracak.present.change_words import path_words
 from dracak.present.figures import number
 from dracak.present.inert import inert_words
 from dracak.present.report.document import Block, Listing, Points
@@ -16,14 +17,14 @@ from dracak.scenario.model import Scenario
 from dracak.translation import _
 
 
-def _settings(path: str, value: Any) -> Iterator[list[str]]:
+def _settings(path: str, value: Any) -> Iterator[tuple[str, str]]:
     if isinstance(value, list) and all(isinstance(entry, Mapping) for entry in value):
         value = {number: entry for number, entry in enumerate(value) if entry}
     if isinstance(value, Mapping) and (value or not path):
         for key, item in value.items():
             yield from _settings(f"{path}.{key}".lstrip("."), item)
     else:
-        yield [path, value_words(path, value)]
+        yield path, value_words(path, value)
 
 
 def who_fights(scenario: Scenario) -> list[Block]:
@@ -42,7 +43,7 @@ def who_fights(scenario: Scenario) -> list[Block]:
     blocks: list[Block] = [listing]
     if rows := [list(row) for row in ability_rows(scenario)]:
         blocks.append(Listing(_("Their abilities."), [_("Who"), _("Ability"), _("What it does")], rows, 3))
-    if settings := list(_settings("", changed)):
+    if settings := [[path_words(scenario, path), value] for path, value in _settings("", changed)]:
         blocks.append(
             Listing(_("Other settings that differ from the defaults."), [_("Setting"), _("Value")], settings, 2)
         )
@@ -60,7 +61,7 @@ def how_to_read(fights: int) -> list[Block]:
         "guarded": _("Takes cover whenever it can, at the risk of a NEPŘÍJEMNOST."),
         "tactician": _("Pushes the foe into NEVÝHODNÉ and finishes it there."),
     }
-    rows = [[name if policy(name) == name else f"{policy(name)} ({name})", way] for name, way in ways.items()]
+    rows = [[policy(name), way] for name, way in ways.items()]
     reading = _(
         "A figure on its own is exact. One followed by a range in brackets is simulated, as a rule from {fights} "
         "fights, and the range is its 95 % interval, wider where play was learned; charts draw it as a whisker or a "

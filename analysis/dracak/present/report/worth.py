@@ -4,6 +4,7 @@ from functools import partial
 
 import pandas as pd
 
+from dracak.present.change_words import change_words
 from dracak.present.charts.figures import curves, dot_rows
 from dracak.present.figures import cell, told
 from dracak.present.report.document import Block, Chart, Listing, Section
@@ -13,6 +14,7 @@ from dracak.present.statements import worded
 from dracak.present.study_parts import figures_in
 from dracak.present.terms import improvement, policy
 from dracak.scenario.fights import numbered
+from dracak.scenario.model import Scenario
 from dracak.studies.edits import main_stat, raised
 from dracak.studies.figure import Figure
 from dracak.studies.weights import AS_WRITTEN, EVEN_ODDS, NEAR_EVEN, weights
@@ -49,7 +51,7 @@ def worth_of_one(subject: Subject) -> Section | None:
         blocks.append(_each_hero(subject))
     even = study[study.current & (study.fight == EVEN_ODDS) & study.change.isin(shown) & (study.evened_by != "")]
     if len(even := even[(even.baseline - 0.5).abs() <= NEAR_EVEN]):
-        blocks.append(_at_even_odds(pd.DataFrame(even), hero))
+        blocks.append(_at_even_odds(pd.DataFrame(even), fight))
     return Section(_("What is +1 worth?"), answer, blocks, subject.scope)
 
 
@@ -81,9 +83,13 @@ def _each_hero(subject: Subject) -> Chart:
     return Chart(caption, partial(dot_rows, series), numbers)
 
 
-def _at_even_odds(even: pd.DataFrame, hero: str) -> Listing:
+def _at_even_odds(even: pd.DataFrame, fight: Scenario) -> Listing:
+    def foes_words(typed: str) -> str:
+        return change_words(fight, dict(change.split("=") for change in typed.split()), with_old=True)
+
+    hero = fight.heroes[0].name
     rows = [
-        [policy(str(label)), own.evened_by.iloc[0], cell(figures_in(own, "baseline", unused=False)[0])]
+        [policy(str(label)), foes_words(own.evened_by.iloc[0]), cell(figures_in(own, "baseline", unused=False)[0])]
         + [cell(gain) for gain in figures_in(own, form="change")]
         for label, own in even.groupby("policy", sort=False)
     ]
