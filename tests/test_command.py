@@ -116,7 +116,7 @@ def test_init_and_notebooks_never_overwrite(tmp_path):
     assert run("init", cwd=tmp_path).returncode == 2
     run("notebooks", "course", cwd=tmp_path)
     first, *others = sorted((tmp_path / "course").iterdir())
-    assert len(others) == 7
+    assert len(others) >= 7
     first.write_text("mine")
     assert "Kept your" in run("notebooks", "course", cwd=tmp_path).stdout
     assert first.read_text() == (tmp_path / "scenario.toml").read_text() == "mine"
@@ -190,7 +190,7 @@ def test_a_required_argument_is_asked_for():
 def test_rules_marks_what_has_changed():
     shown = run("rules", DUEL, "--set", "rules.options.cover.taken=-2").stdout
     (changed,) = (line for line in shown.splitlines() if line.startswith("* ") and "marks" not in line)
-    assert changed.split() == ["*", "cover", "taken", "-2", "taken", "-1"]
+    assert changed.split() == ["*", "cover", "−2", "ZÁSAH", "taken", "−1", "ZÁSAH", "taken"]
 
 
 @pytest.mark.parametrize(

@@ -175,6 +175,15 @@ def test_every_study_shows_itself_in_czech_words(name, tmp_path):
     assert sheets[0] != study.about.kind
 
 
+def test_a_path_in_czech_means_what_it_does_in_english():
+    czech, english = (
+        dracak.sweep("duel", grid) for grid in ({"styl hry": "obránce,taktik"}, {"policy": "guarded,tactician"})
+    )
+    assert czech.equals(english)
+    assert "both varied and given" in refusal(dracak.sweep, DUEL, {"styl_hry": "taktik"}, policy="steady")
+    assert dracak.sweep(DUEL, {"nejvýše_výměn": "1"}).unfinished[0] > 0.9
+
+
 def test_json_is_the_same_in_both_languages_apart_from_sentences():
     for line in ("solve expedition --policy steady --table outs", "tune duel --policy guarded --target win>=0.8"):
         english, czech = (json.loads(said(*line.split(), "--json", "--lang", code)) for code in ("en", "cs"))
@@ -250,7 +259,7 @@ def test_suggested_remedies_leave_what_they_say_of_a_finding():
     immune = next(each for each in study_of("audit").about.suggestions if "Armour stops" in each.words)
     assert "That ends the finding" in immune.words
     mended = DUEL.vary({"heroes.0.armour": 3, "foes.0.worst_position": "even"}).vary(immune.changes)
-    assert dracak.solve(mended)["harmless_taken"].value < 0.75
+    assert "immune" not in set(dracak.audit(mended).check)
 
 
 def test_notebooks_show_words_until_the_columns_change():

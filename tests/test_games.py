@@ -1,6 +1,7 @@
 """A whole game: its file, its four questions and its report. Small games, so that `solve` can check the figures."""
 
 import json
+import re
 import shlex
 from functools import cache
 
@@ -14,6 +15,7 @@ from pypdf import PdfReader
 import dracak
 from dracak.cli.console import changes_of
 from dracak.engine.sampling import sharing
+from dracak.present.study_tables import captions, listings
 from dracak.present.study_text import study_text
 from dracak.present.terminal import as_text
 from dracak.results.questions import chances_alone
@@ -61,6 +63,10 @@ def shows(study):
     """Its text, once its chart, page and files have been made."""
     study.chart(Figure().add_subplot())
     assert "<table" in study._repr_html_()
+    with dracak.language("cs"):
+        czech = [*captions(study), *(each.words for each in study.about.suggestions)]
+        czech += [cell for each in listings(study) for row in ([each.caption], each.header, *each.rows) for cell in row]
+    assert [text for text in czech if re.search(r"\b(the|of|and|level|class|fault|pack|easy)\b|--set", text)] == []
     return as_text(study_text(study)).replace("\xa0", " ")
 
 
@@ -222,6 +228,8 @@ class TestClasses:
         assert (before.what, after.what) == ("classes fault", "bonuses fine")
         assert_within_error(before.facts["gap"].estimate, gap(uneven))
         assert gap(mended) <= 0.05
+        (suggestion,) = study.about.suggestions
+        assert_within_error(suggestion.figure.estimate, gap(dracak.load_game(uneven, suggestion.changes)))
 
     def test_twins_tie_exactly(self):
         study = dracak.classes(game(classes=[ADA, ADA | {"name": "Ben"}]), **QUIETLY)
@@ -261,6 +269,9 @@ class TestStats:
         gaps = study.about.tables["rules"].set_index("array").gap
         assert gaps["+0 +0 +0 +0 +0 +0"] == 0 < gaps.iloc[0]
         assert "Rule for stats" in shows(study)
+        (suggestion,) = study.about.suggestions
+        closer = dracak.stats(dracak.load_game(game(), suggestion.changes), **QUIETLY)
+        assert_within_error(suggestion.figure.estimate, closer.about.tables["rules"].gap[0])
 
     def test_a_stat_that_pays_only_later_is_not_called_useless(self):
         late = game(classes=[ADA | {"endurance": "3 + CHA * (level - 1)"}], situations=GAME["situations"][:1])
@@ -317,7 +328,7 @@ def test_the_report_and_one_on_a_change(tmp_path):
     assert len(openpyxl.load_workbook(tmp_path / "a.charts.xlsx").sheetnames) == 4
     changes = {"Orc.armour": 2}
     path = dracak.report(odd, tmp_path / "b.pdf", against=odd, changes=changes, lang="cs", fights=100, **QUIETLY)
-    assert "Pokaženo:" in PdfReader(path).pages[0].extract_text()
+    assert "Nové vady:" in PdfReader(path).pages[0].extract_text()
 
 
 def test_an_interrupted_run_goes_on_where_it_was(monkeypatch):
@@ -358,7 +369,13 @@ def test_the_commands(tmp_path):
     quickly = ("--fights", 100, "--seed", 1)
     done = run("encounters", "game.toml", *quickly, "--json", "-o", "e.xlsx", "-o", "e.svg", cwd=tmp_path)
     assert json.loads(done.stdout)["tables"].keys() == {"budgets", "mixed groups"}
-    assert openpyxl.load_workbook(tmp_path / "e.xlsx").sheetnames == ["encounters", "budgets", "mixed groups", "notes"]
+    assert openpyxl.load_workbook(tmp_path / "e.xlsx").sheetnames == [
+        "encounters",
+        "budgets",
+        "mixed groups",
+        "notes",
+        "in words",
+    ]
     done = run("classes", "game.toml", "--set", "Ben.stats.SIL=1", "--against", "game.toml", "--seed", 1, cwd=tmp_path)
     assert done.stdout.startswith("Fixed: the gap between classes.")
     assert run("change", "game.toml", cwd=tmp_path).returncode == 2

@@ -285,14 +285,14 @@ class TestWhatIsNeverUsed:
     def test_skilled_play_is_tried_where_no_other_policy_uses_it(self):
         pair = {"heroes": [{"use": "valecnik", "endurance": 3}, {"use": "zlodej", "endurance": 1}], "foes": ["orc"]}
         study = dracak.compare(pair, vary={"rules.help": [True, False]})
-        assert study.about.answer.startswith("Under skilled, rules.help=true is best.")
+        assert study.about.answer.startswith("Under skilled, “help: on” is best.")
         assert "the chance to win is < 0.1 points" in plain(study.about.answer)
 
     def test_a_sweep_marks_the_policies_that_never_use_what_is_varied(self):
         study = dracak.sweep(GUARDED, {"foes.0.footing": "1..3", "policy": "guarded,tactician"})
         assert dict(zip(study.policy, study.unused, strict=True)) == {"guarded": "foes.0.footing", "tactician": ""}
         assert (
-            study.about.answer == "Under guarded, foes.0.footing is never used, so its values all play exactly alike."
+            study.about.answer == "Under guarded, “Skřet: footing” is never used, so its values all play exactly alike."
         )
 
     def test_stats_that_are_never_rolled_are_said_to_be_untested(self):

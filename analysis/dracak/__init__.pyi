@@ -1,10 +1,10 @@
+from .app.notebook import workbench as workbench
 from .engine.estimates import Estimate as Estimate
 from .errors import InputError as InputError
 from .errors import PassedOver as PassedOver
 from .errors import TooLargeError as TooLargeError
 from .present import charts as charts
 from .present.report.building import report as report
-from .present.workbench import workbench as workbench
 from .results.answers import replay as replay
 from .results.answers import simulate as simulate
 from .results.answers import solve as solve

@@ -14,9 +14,9 @@ from dracak.scenario.fields import Table
 from dracak.scenario.games.game import SIDE_OF, Game
 from dracak.scenario.model import Scenario
 from dracak.scenario.paths import SIDES, Keys, dotted, locate, value_at
-from dracak.scenario.vocabulary import label
+from dracak.scenario.vocabulary import label, proper_key
 from dracak.scenario.words import STATS, fold
-from dracak.translation import _, listed
+from dracak.translation import N_, _, listed
 
 _CHANCES = ("hard", "story_only", "skill", "within")
 _DICE = ("weapon", "dice", "harm")
@@ -54,7 +54,7 @@ def _place(subject: Scenario | Game, path: str) -> _Place:
     first, dot, rest = path.partition(".")
     data = scenario.in_full()
     try:
-        places = locate(data, SIDE_OF.get(fold(first), first) + dot + rest, scenario.source)
+        places = locate(data, SIDE_OF.get(fold(proper_key(first, "Game")), first) + dot + rest, scenario.source)
     except InputError:  # A game's own setting, or something that another change brings.
         return _Place("", tuple(path.split(".")))
     keys = places[0]
@@ -113,7 +113,7 @@ def path_words(subject: Scenario | Game, path: str) -> str:
     """What a path of `vary` names, in the current language: heroes.0.stats.SIL is "Válečník: SIL"."""
     place = _place(subject, path)
     if place.who and not place.keys:
-        return _("in place of: {name}", name=place.who)
+        return _(N_("hero (now {name})") if place.side == "heroes" else N_("foe (now {name})"), name=place.who)
     return ": ".join(filter(None, (place.who, _key_words(place))))
 
 

@@ -50,7 +50,9 @@ def _sheet_name(name: str) -> str:
 
 def _write_page(book: Any, parts: Sequence[Part]) -> None:
     sheet, bold, row = book.add_worksheet(_("in words")), book.add_format({"bold": True}), 0
-    sheet.activate()
+    # The data keep their English columns, which is no way to greet a Czech reader.
+    if current() == "cs":
+        sheet.activate()
     widths: dict[int, int] = {}
     for part in parts:
         if isinstance(part, Listing):
@@ -69,7 +71,7 @@ def _write_page(book: Any, parts: Sequence[Part]) -> None:
 
 
 def xlsx_bytes(sheets: Mapping[str, pd.DataFrame], page: Sequence[Part] = ()) -> bytes:
-    """Sheets that dracak knows are named in the current language. A `page` comes last, and is what opens."""
+    """Sheets that dracak knows are named in the current language. A `page` comes last."""
     if any(len(table) > limits.SHEET_ROWS for table in sheets.values()):
         raise InputError(
             _("the table is past the limit of {limit} rows for xlsx; write a .csv", limit=grouped(limits.SHEET_ROWS))

@@ -2,7 +2,7 @@
 
 from dracak.rules.inert import inert_settings
 from dracak.scenario.model import Scenario
-from dracak.translation import N_, _
+from dracak.translation import N_, _, current
 
 _REASONS = {
     "never_reached": N_("{place} is never reached: the most there can be is {limit}."),
@@ -25,5 +25,15 @@ _REASONS = {
 }
 
 
+def _named(scenario: Scenario, place: str) -> str:
+    """A path is English, so Czech has words before it."""
+    if current() == "en":
+        return place
+    from dracak.present.change_words import path_words
+
+    return _("“{edits}”", edits=path_words(scenario, place)) + f" ({place})"
+
+
 def inert_words(scenario: Scenario) -> list[str]:
-    return [_(_REASONS[inert.reason], place=inert.place, limit=inert.limit) for inert in inert_settings(scenario)]
+    found = inert_settings(scenario)
+    return [_(_REASONS[inert.reason], place=_named(scenario, inert.place), limit=inert.limit) for inert in found]

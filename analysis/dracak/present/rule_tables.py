@@ -153,7 +153,9 @@ def rule_tables(scenario: Scenario | None) -> list[Part]:
         for (table, key, name), rule, was in rows:
             table_name = (_(_TITLES[table]) if table in _TITLES else table) * (table != above)
             # The key is what a house rule goes by.
-            cells.append(("*" * bool(was), table_name, key if current() == "en" else f"{name} ({key})", rule, was))
+            cells.append(
+                ("*" * bool(was), table_name, key if current() == "en" or name == key else f"{name} ({key})", rule, was)
+            )
             above = table
         header = (" ", _("Table"), _("Entry"), _("Rule"), _("Changed from"))
         parts += [heading(title), Listing("", header, cells, len(header)), ""]

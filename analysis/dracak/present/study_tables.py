@@ -115,6 +115,7 @@ def _sweep(study: Study) -> Iterator[Listing]:
 
 
 def _tune(study: Study) -> Iterator[Listing]:
+    study = study.drop_duplicates("set")  # Each side has a row for no change.
     changes = [variant_words(study.about, typed, with_old=True) for typed in study.set]
     words = [(_("Change"), changes), (_("Meets the target"), _verdicts(study.meets))]
     yield _listing(words, _metrics(study, study.columns))

@@ -3,8 +3,10 @@
 import re
 from functools import cache
 
+from dracak.scenario.czech import section
 from dracak.scenario.presets import FOLDER
 from dracak.scenario.toml_file import read_toml
+from dracak.scenario.vocabulary import label
 from dracak.translation import N_, _, current
 
 _TERMS = {
@@ -65,15 +67,7 @@ _TERMS = {
         "success": N_("success"),
     },
     "policy": {
-        "steady": N_("steady"),
-        "aggressive": N_("aggressive"),
-        "cautious": N_("cautious"),
-        "guarded": N_("guarded"),
-        "tactician": N_("tactician"),
-        "random": N_("random"),
-        "optimal": N_("optimal"),
         "own": N_("own policy"),
-        "skilled": N_("skilled"),
         "custom": N_("as written"),
     },
     "position": {"advantage": "VÝHODNÉ", "even": "ROVNÉ", "disadvantage": "NEVÝHODNÉ"},
@@ -212,37 +206,18 @@ _TERMS = {
         "balanced": N_("a win and at nobody going out, equally"),
     },
     "setting": {
-        "name": N_("name"),
-        "count": N_("count"),
-        "weapon": N_("weapon"),
-        "armour": N_("armour"),
-        "piercing": N_("piercing"),
-        "fixed_grade": N_("fixed grade"),
-        "endurance": N_("endurance"),
         "wounds": N_("wound boxes"),
         "wounds.light": N_("light boxes"),
         "wounds.heavy": N_("heavy boxes"),
-        "position": N_("position"),
-        "best_position": N_("best position"),
-        "worst_position": N_("worst position"),
         "ignores_advantage": N_("ignores VÝHODNÉ"),
-        "attack": N_("attack"),
         "stat": N_("attack stat"),
-        "policy": N_("policy"),
         "mag": N_("MAG pool"),
-        "skill": N_("skill"),
         "ranged_intents": N_("intents at range"),
         "rules": N_("house rules"),
-        "stance": N_("stance"),
         "opponents": N_("heroes fought at once"),
         "defy": N_("avoided with"),
-        "morale": N_("morale"),
-        "footing": N_("footing"),
         "finish_after": N_("harm before a finish"),
-        "reach": N_("reach"),
-        "horde": N_("horde"),
         "harm_kind": N_("kind of harm"),
-        "abilities": N_("abilities"),
     },
     "path": {
         "wounds.light": N_("light boxes"),
@@ -256,19 +231,6 @@ _TERMS = {
         "campaign.heal": N_("healing between fights"),
     },
     "value": {
-        "melee": N_("melee"),
-        "ranged": N_("ranged"),
-        "spell": N_("spell"),
-        "touch": N_("touch"),
-        "fire": N_("fire"),
-        "poison": N_("poison"),
-        "fights": N_("fights"),
-        "flees": N_("flees"),
-        "helpless": N_("helpless"),
-        "any": N_("any"),
-        "close": N_("close"),
-        "focus": N_("focus"),
-        "spread": N_("spread"),
         "weakest": N_("weakest first"),
         "dangerous": N_("most dangerous first"),
         "free": N_("their own choice"),
@@ -281,19 +243,22 @@ _TERMS = {
         "the other track": N_("the other track"),
     },
     "gm": {
-        "gentle": N_("gentle"),
-        "standard": N_("standard"),
-        "harsh": N_("harsh"),
-        "cruel": N_("cruel"),
-        "kind": N_("kind"),
         "fair": N_("as written"),
     },
 }
+_IN_THE_VOCABULARY = {
+    "policy": ("policy",),
+    "gm": ("gm", "style"),
+    "setting": ("Hero", "Foe"),
+    "value": ("attack", "stance", "reach", "targeting", "kind of harm"),
+}
+"""Where the rest of a kind's words are: those that read well as they are typed."""
 
 
 def term(kind: str, name: str) -> str:
-    known = _TERMS[kind].get(name)
-    return _(known) if known else name
+    if known := _TERMS[kind].get(name):
+        return _(known)
+    return next((label(name, within) for within in _IN_THE_VOCABULARY.get(kind, ()) if name in section(within)), name)
 
 
 def dice(notation: object) -> str:
@@ -301,11 +266,11 @@ def dice(notation: object) -> str:
     return str(notation).replace("d", _("d"))
 
 
-def policy(label: str) -> str:
+def policy(names: str) -> str:
     """A policy, several of them, or what was run in place of a GM style."""
-    if stand_in := re.fullmatch(r"(.+) \((\w+) GM\)", label):
+    if stand_in := re.fullmatch(r"(.+) \((\w+) GM\)", names):
         return _("{policy} ({profile} GM)", policy=policy(stand_in[1]), profile=term("gm", stand_in[2]))
-    return ", ".join(term("policy", name) for name in label.split(", "))
+    return ", ".join(term("policy", name) for name in names.split(", "))
 
 
 def setting(key: str) -> str:

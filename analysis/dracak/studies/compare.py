@@ -1,6 +1,5 @@
 """Which of these policies, builds, GMs or house rules is better, and by how much?"""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from typing import Any, NamedTuple, Unpack
@@ -10,11 +9,10 @@ from dracak.scenario.fights import numbered
 from dracak.scenario.loading import Source, load
 from dracak.scenario.model import Scenario
 from dracak.scenario.policy import NAMED_POLICIES, Policy
-from dracak.scenario.words import fold
 from dracak.studies.choices import best_play_is_quick, played_well
 from dracak.studies.edits import OWN, policy_name, under_policies
 from dracak.studies.figure import HIGHER_IS_BETTER, Figure
-from dracak.studies.grids import Grid, axes_of, described, points_of, sets_a_policy
+from dracak.studies.grids import Grid, axes_of, described, keys_of, points_of, sets_a_policy
 from dracak.studies.horizons import QUICK_BUDGET
 from dracak.studies.runner import Options, Runner, running
 from dracak.studies.scope import (
@@ -103,9 +101,10 @@ def _every_policy(scenario: Scenario) -> list[str]:
 
 def _only_reader(scenario: Scenario, paths: list[str]) -> str | None:
     """The policy to compare under, where the named ones read nothing that differs."""
-    if not paths or not all(re.fullmatch(r"best_play.*|(.*\.)?skill", fold(path)) for path in paths):
+    keys = [keys_of(path) for path in paths]
+    if not keys or not all(own[0] == "best_play" or own[-1] == "skill" for own in keys):
         return None
-    is_about_skill = any(fold(path).endswith(("skill", "method")) for path in paths)
+    is_about_skill = any(own[-1] in ("skill", "method") for own in keys)
     return "skilled" if is_about_skill else policy_name(played_well(scenario, unless_skilled=True))
 
 

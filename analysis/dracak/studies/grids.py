@@ -16,6 +16,7 @@ from dracak.errors import InputError
 from dracak.scenario.fields import Percentage, Table, plain_number
 from dracak.scenario.model import Scenario
 from dracak.scenario.paths import locate, parse_value
+from dracak.scenario.vocabulary import proper_key
 from dracak.scenario.words import fold, plain_signs
 from dracak.translation import _, grouped
 
@@ -120,9 +121,14 @@ def axes_of(scenario: Scenario, grid: Grid) -> dict[str, list[Any]]:
     return axes
 
 
+def keys_of(path: str) -> list[str]:
+    """Its parts in English, however they were typed."""
+    return [fold(proper_key(part)) for part in path.split(".")]
+
+
 def sets_a_policy(paths: Iterable[str], given: object) -> bool:
     """Whether any path changes a policy. If so, no other may be `given`: one would silently hide the other."""
-    found = any("policy" in map(fold, path.split(".")) for path in paths)
+    found = any("policy" in keys_of(path) for path in paths)
     if found and given is not None:
         raise InputError(_("policy: it is both varied and given; drop one of the two"))
     return found

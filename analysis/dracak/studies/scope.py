@@ -13,6 +13,7 @@ from dracak.scenario.model import Scenario
 from dracak.scenario.words import fold
 from dracak.studies.arguments import named, spelled
 from dracak.studies.edits import Changes
+from dracak.studies.grids import keys_of
 from dracak.studies.runner import Runner
 from dracak.studies.study import Statement, Study, stated
 from dracak.studies.trials import Trial
@@ -122,7 +123,7 @@ def every_trial(trials: Mapping[str, Mapping[Key, Trial]]) -> list[Trial]:
 
 def asks_about_limits(metrics: Iterable[str], paths: Iterable[str] = ()) -> bool:
     """Whether max_exchanges or max_fights is what is asked about, and so must be left as it is."""
-    return "unfinished" in metrics or any(fold(path).endswith(("max_exchanges", "max_fights")) for path in paths)
+    return "unfinished" in metrics or any(keys_of(path)[-1] in ("max_exchanges", "max_fights") for path in paths)
 
 
 def in_the_file(scenario: Scenario, fight: str | None, changes: Changes) -> Changes:

@@ -6,8 +6,9 @@ from typing import Any, Unpack
 
 from dracak.engine.metrics import METRICS
 from dracak.scenario.loading import Source, load_under
+from dracak.studies.edits import OWN, policy_name
 from dracak.studies.figure import Figure
-from dracak.studies.grids import Grid, axes_of, points_of, sets_a_policy, shown
+from dracak.studies.grids import Grid, axes_of, keys_of, points_of, sets_a_policy, shown
 from dracak.studies.runner import Options, Runner, running
 from dracak.studies.scope import (
     Encounter,
@@ -45,7 +46,8 @@ def sweep(
     `unused` names the paths whose values all play exactly alike, with the row's other values as they are.
     """
     loaded, metric = load_under(scenario, policy), metric_named(metric)
-    points = points_of(axes_of(loaded, vary))
+    axes = {"policy" if keys_of(path) == ["policy"] else path: own for path, own in axes_of(loaded, vary).items()}
+    points = points_of(axes)
     sets_a_policy(vary, policy)
     variants = {place: loaded.vary(point) for place, point in enumerate(points)}
     of_campaigns = metric == "fights_to_out"
@@ -64,7 +66,7 @@ def sweep(
             figures = [trial[each] for each in trial.outcome.estimates if each in METRICS]
             figures += [campaigns[place]["fights_to_out"]] if place in campaigns else []
             values = {path: shown(value) for path, value in points[place].items()}
-            label = trial.label(str(values.get("policy", "")))
+            label = trial.label(str(values.get("policy", "")) if policy_name(trial.scenario) == OWN else "")
             rows.append(
                 values
                 | {"policy": label}
@@ -78,7 +80,7 @@ def sweep(
     conclusions = by_fight({name: _never_used(charted[name], unused[name]) for name in said_of})
     ran = [*every_trial(trials), *campaigns.values()]
     return in_no_language(
-        Study.of(rows, About.of("sweep", metric, ran, conclusions, remarks, vary)._replace(scenario=loaded)), loaded
+        Study.of(rows, About.of("sweep", metric, ran, conclusions, remarks, axes)._replace(scenario=loaded)), loaded
     )
 
 

@@ -44,7 +44,7 @@ def dot_rows(series: Mapping[str, Mapping[str, Figure]], ax: Axes | None, label:
     """A row for each name, and a mark for each series that has a figure under that name."""
     names = list(dict.fromkeys(name for own in series.values() for name in own))
     any_one = next(figure for own in series.values() for figure in own.values())
-    with drawing(ax, marks.height_for(min(len(names), MOST_ROWS) + 1, height)) as ax:
+    with drawing(ax, marks.height_for(min(len(names), MOST_ROWS) + 1, marks.row_height(names, height))) as ax:
         shown = first_rows(ax, names)
         marks.dots(ax, shown, {key: [own.get(name) for name in shown] for key, own in series.items()})
         if any_one.form != "level":
@@ -63,7 +63,7 @@ def by_policy(table: pd.DataFrame, rows: str, ax: Axes | None, form: str = "leve
 
 
 def ranking(names: Sequence[Any], figures: Sequence[Figure], ax: Axes | None, label: str = "") -> Axes:
-    with drawing(ax, marks.height_for(min(len(names), MOST_ROWS), 0.2)) as ax:
+    with drawing(ax, marks.height_for(min(len(names), MOST_ROWS), marks.row_height(names, 0.2))) as ax:
         marks.bars(ax, first_rows(ax, names), figures[:MOST_ROWS], brief)
         metric, form = (figures[0].metric, figures[0].form) if figures else ("win", "level")
         scale(ax.xaxis, unit_of(metric, form))
@@ -92,7 +92,7 @@ def ranges(rows: Mapping[str, Sequence[Figure]], ax: Axes | None, places: int | 
     """The first figure of each row is its mark."""
     any_one = next(iter(rows.values()))[0]
     unit = unit_of(any_one.metric, any_one.form)
-    with drawing(ax, marks.height_for(len(rows))) as ax:
+    with drawing(ax, marks.height_for(len(rows), marks.row_height(rows))) as ax:
         marks.spans(ax, rows, partial(brief, places=places))
         scale(ax.xaxis, unit)
         if any_one.form != "level":

@@ -18,7 +18,7 @@ from dracak.studies.figure import Figure, highest, lowest
 from dracak.translation import _
 
 _SHADES = LinearSegmentedColormap.from_list("dracak", ["#f7fbff", "#8cc0e0", "#0b4a78"])
-_LABEL_POINTS = 11
+_LABEL_POINTS, _LINE_HEIGHT, _NAME_WIDTH = 11, 0.155, 38
 _NOTE: dict[str, Any] = {"fontsize": 7.5, "color": "#555555", "ha": "center", "va": "top", "parse_math": False}
 
 Series = Sequence[Figure | None] | ArrayLike
@@ -67,12 +67,17 @@ def height_for(rows: int, each: float = 0.27) -> float:
     return min(40, 0.8 + each * rows)
 
 
+def row_height(names: Iterable[object], least: float = 0.27) -> float:
+    """With room for the name that takes the most lines."""
+    return max([least, *(_LINE_HEIGHT * (1 + wrapped(name, _NAME_WIDTH).count("\n")) for name in names)])
+
+
 def _whiskers(figures: Floats) -> Floats:
     return np.maximum(0, [figures[:, 0] - figures[:, 1], figures[:, 2] - figures[:, 0]])
 
 
 def _name_rows(ax: Axes, rows: Sequence[object]) -> None:
-    ax.set_yticks(range(len(rows)), [wrapped(row, 38) for row in rows], parse_math=False)
+    ax.set_yticks(range(len(rows)), [wrapped(row, _NAME_WIDTH) for row in rows], parse_math=False)
     ax.set_ylim(max(1, len(rows)) - 0.45, -0.55)
     ax.tick_params(axis="y", length=0)
 

@@ -26,7 +26,7 @@ from dracak.studies.study import Study
 from dracak.studies.weights import AS_WRITTEN as FIGHT_AS_WRITTEN
 from dracak.translation import _, listed
 
-_MOST_LINES = 7
+_MOST_LINES, _LONGEST_LABEL = 7, 32
 
 
 def _titled(ax: Axes, title: str) -> Axes:
@@ -68,27 +68,31 @@ def _in_words(study: Study, path: str) -> list[str]:
     return values_words(study.about.scenario, path, study[path].tolist())
 
 
-def _joined(study: Study, paths: list[str]) -> list[str]:
+def _joined(study: Study, paths: list[str]) -> tuple[list[str], str]:
+    """A label for each row. Where that would be too long it has the values alone, and a note says what they are of."""
     assert study.about.scenario
-    columns = []
-    for path in paths:
-        name = path_words(study.about.scenario, path)
-        columns.append([value if path == "policy" else f"{name} = {value}" for value in _in_words(study, path)])
-    return [*map(", ".join, zip(*columns, strict=True))]
+    names = [path_words(study.about.scenario, path) for path in paths]
+    rows = list(zip(*(_in_words(study, path) for path in paths), strict=True))
+    labels = ["; ".join(f"{name} = {value}" for name, value in zip(names, row, strict=True)) for row in rows]
+    if max(map(len, labels)) <= _LONGEST_LABEL:
+        return labels, ""
+    return [*map("; ".join, rows)], _("The labels give: {names}.", names="; ".join(names))
 
 
 def _sweep(study: Study, ax: Axes | None) -> Axes:
     metric = study.about.metric
     facts: dict[str, Any] = {"name": metric, "metric": metric, "unused": False}
     first, *others = sorted(study.about.varied, key=lambda path: study[path].dtype.kind not in "if")
-    table = pd.DataFrame(study).assign(others=study.policy if others in ([], ["policy"]) else _joined(study, others))
+    labels, note = (list(study.policy), "") if others in ([], ["policy"]) else _joined(study, others)
+    table = pd.DataFrame(study).assign(others=labels)
     assert study.about.scenario
     name = path_words(study.about.scenario, first)
     if table[first].dtype.kind in "if" and table.others.nunique() <= _MOST_LINES:
         x_unit = "%" * is_a_chance(study.about.scenario, first)
         ax = curves(table, first, "others", ax, name, x_unit, **facts)
     elif not others:
-        ax = ranking(_joined(study, [first]), figures_in(table, **facts), ax)
+        labels, note = _joined(study, [first]) if first != "policy" else (_in_words(study, first), "")
+        ax = ranking(labels, figures_in(table, **facts), ax)
     else:
         table[first] = _in_words(study, first)
         table["others"] = table.others.map(policy)
@@ -104,13 +108,15 @@ def _sweep(study: Study, ax: Axes | None) -> Axes:
             ax.set_xlabel(name)
             if is_bound.any(axis=None):
                 marks.footnote(ax, _("A blank cell is a run that was cut off."))
+    if note:
+        marks.footnote(ax, note)
     idle = zip(unused_words(study), study.policy, strict=True)
     _note_unused(ax, [f"{paths} ({policy(label)})" for paths, label in idle if paths])
     return _titled(ax, f"{term('metric', metric)}. {_under(study)}")
 
 
 def _tune(study: Study, ax: Axes | None) -> Axes:
-    metric = study.about.metric
+    metric, study = study.about.metric, study.drop_duplicates("set")
     changes = (variant_words(study.about, typed, with_old=True) for typed in study.set)
     names = [changed + "*" * (meets == "yes") for changed, meets in zip(changes, study.meets, strict=True)]
     ax = _titled(ranking(names, figures_in(study, metric, metric=metric), ax), _under(study))
@@ -252,7 +258,9 @@ _CHARTS: dict[str, Callable[[Study, Axes | None], Axes]] = {
     "choices": _choices,
     "balance": _balance,
     "audit": _audit,
-    "bounds": lambda study, ax: by_policy(study.assign(gm=[term("gm", gm) for gm in study.gm]), "gm", ax),
+    "bounds": lambda study, ax: by_policy(
+        study.assign(gm=[_("GM") + ": " + term("gm", gm) for gm in study.gm]), "gm", ax
+    ),
     **GAME_CHARTS,
 }
 
