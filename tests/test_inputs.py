@@ -294,11 +294,11 @@ def test_a_preset_goes_by_its_combatants_name(side, names, preset):
 @pytest.mark.parametrize(
     ("path", "value", "hint"),
     [
-        *((f"foes.0.{key}", 2, "'weapon'") for key in ("harm", "damage", "Damge", "zbraň", "poškození", "attack")),
-        *((f"foes.0.{key}", 2, "'endurance'") for key in ("HP", "životy", "výdrž")),
-        *((f"foes.0.{key}", 2, "'piercing'") for key in ("ignores_armour", "ignores armor", "průraznost")),
-        ("foes.0.zbroj", 2, "'armour'"),
-        ("foes.0.zranění", 2, "'wounds'"),
+        *((f"foes.0.{key}", 2, "'weapon'") for key in ("harm", "damage", "Damge", "zbarň", "poškození", "attack")),
+        *((f"foes.0.{key}", 2, "'endurance'") for key in ("HP", "životy", "výdr")),
+        *((f"foes.0.{key}", 2, "'piercing'") for key in ("ignores_armour", "ignores armor", "průrazná")),
+        ("foes.0.brnění", 2, "'armour'"),
+        ("foes.0.rány", 2, "'wounds'"),
         ("heroes.0.stats.DEX", 2, "'OBR'"),
         ("monsters", [], "'foes'"),
         ("script", [{"danger": {"damage": 2}}], "'harm'"),

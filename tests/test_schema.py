@@ -10,6 +10,7 @@ import dracak
 from dracak.scenario import patterns
 from dracak.scenario.presets import FOLDER
 from dracak.scenario.schema import json_schema
+from dracak.scenario.toml_file import parse_toml
 from support import BENCH, CASES, ROOT
 from test_dice import PRINTED
 
@@ -25,7 +26,7 @@ def loads(data):
 
 
 def read(path):
-    return tomllib.loads(path.read_text(encoding="utf-8"))
+    return parse_toml(path.read_text(encoding="utf-8"), path.name)
 
 
 def on_a_duel(line):
@@ -41,7 +42,7 @@ def test_it_is_a_schema():
 
 
 def test_every_shipped_file_and_case():
-    files = (*CASES.rglob("*.toml"), *BENCH.glob("*.toml"), *FOLDER.glob("scenarios/*.toml"), FOLDER / "starter.toml")
+    files = (*CASES.rglob("*.toml"), *BENCH.glob("*.toml"), *FOLDER.glob("scenarios/*.toml"), *FOLDER.glob("starter*"))
     examples = {path: read(path) for path in files}
     for kind in ("heroes", "foes", "gm", "rules"):
         examples |= {path: {"use": "duel", kind: read(path)} for path in (FOLDER / kind).iterdir()}
@@ -52,8 +53,10 @@ def test_every_example_in_the_manual():
     pages = "".join(page.read_text(encoding="utf-8") for page in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")))
     blocks = re.findall(r"^```toml\n(.*?)^```", pages, re.DOTALL | re.MULTILINE)
     assert "VÝHODNÉ" in "".join(blocks)
-    examples = [{"heroes": [data]} if "weapon" in data else data for data in map(tomllib.loads, blocks)]
-    examples = [data for data in examples if "bestiary" not in data]
+    examples = [
+        {"heroes": [data]} if "weapon" in data else data for data in (parse_toml(block, "") for block in blocks)
+    ]
+    examples = [data for data in examples if not data.keys() & {"bestiary", "bestiář"}]
     assert [data for data in examples if not VALIDATOR.is_valid(data)] == []
 
 
@@ -75,6 +78,9 @@ def test_every_example_in_the_manual():
         'policy = { intents = "break out", options = "Cover", when = { harm = 1, base = "steady" } }',
         'turn_order = "Válečník"',
         'gm = "Harsh"',
+        'PJ = { vzor = "přísný", styl = "krutý" }\n"tažení" = { "léčení" = "úplně" }',
+        'nepratele = [{ "jméno" = "A", "zbraň" = 1, zraneni.lehka = 1, chovani = "prchá", pevny_stupen = "ano" }]',
+        'pravidla = { "práh 10+" = 11, volby.kryt_se.obdrzeny = -2 }',
         'rules = { use = "criticals", dice = "2K6 + 1", options.press = false }',
         'campaign = { heal = "FULL", mag = "2", encounters = { foes = "vlk" } }',
         'best_play = { forbid = "cover", harm_price = "0.1" }',
@@ -96,6 +102,8 @@ def test_both_accept(line):
         f'title = "{"a" * 201}"',
         'foes = [{ name = "A", endurance = 1 }]',
         'foes = ["unicorn"]',
+        'nepratele = [{ jmeno = "A", vydrz = 1 }]',
+        foe("zbroj = -1"),
         'heroes = [{ use = "valecnik", stats.SIL = 101 }]',
         'policy = "brave"',
         'policy = { intents = ["avoid"] }',

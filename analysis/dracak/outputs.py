@@ -13,6 +13,8 @@ from uuid import uuid4
 
 from dracak import limits
 from dracak.errors import InputError
+from dracak.foreign import why_not
+from dracak.translation import N_, _
 
 PathLike = str | os.PathLike[str]
 TABLE_ENDINGS = (".csv", ".xlsx")
@@ -21,19 +23,19 @@ STUDY_ENDINGS = (*TABLE_ENDINGS, ".json", *CHART_ENDINGS)
 PLAN_ENDINGS = (*STUDY_ENDINGS, ".toml")
 RESULT_ENDINGS = (".json", ".xlsx")
 
-SCENARIO, RESULT, STUDY, SCHEMA = "a scenario", "a saved result", "a saved study", "a schema"
-ROSTER = "heroes or foes"
+SCENARIO, RESULT, STUDY, SCHEMA = N_("a scenario"), N_("a saved result"), N_("a saved study"), N_("a schema")
+ROSTER = N_("heroes or foes")
 _KIND_WRITTEN: dict[tuple[str, ...], str] = {RESULT_ENDINGS: RESULT, STUDY_ENDINGS: STUDY, PLAN_ENDINGS: STUDY}
 _JSON_KEYS = {RESULT: {"format", "metrics"}, STUDY: {"study", "rows"}, SCHEMA: {"$schema", "$defs"}}
 _SCENARIO_KEYS = {"heroes", "foes", "use", "classes", "bestiary"}
 
 _CURES = {
-    errno.EACCES: "choose a place that you may write to",
-    errno.EPERM: "choose a place that you may write to",
-    errno.EROFS: "choose a place that you may write to",
-    errno.ENOSPC: "free some space, or choose another disk",
-    errno.EDQUOT: "free some space, or choose another disk",
-    errno.ENAMETOOLONG: "choose a shorter name",
+    errno.EACCES: N_("choose a place that you may write to"),
+    errno.EPERM: N_("choose a place that you may write to"),
+    errno.EROFS: N_("choose a place that you may write to"),
+    errno.ENOSPC: N_("free some space, or choose another disk"),
+    errno.EDQUOT: N_("free some space, or choose another disk"),
+    errno.ENAMETOOLONG: N_("choose a shorter name"),
 }
 
 
@@ -44,13 +46,16 @@ def check_target(path: PathLike, endings: Iterable[str] = ()) -> Path:
     """
     target, endings = Path(path), tuple(endings)
     if endings and target.suffix.lower() not in endings:
-        raise InputError(f"{target}: the name must end in {' or '.join(endings)}")
+        listing = _(" or ").join(endings)
+        raise InputError(_("{target}: the name must end in {listing}", target=target, listing=listing))
     if os.path.isdir(target):
-        raise InputError(f"{target}: this is a folder; give the name of a file")
+        raise InputError(_("{target}: this is a folder; give the name of a file", target=target))
     if os.path.exists(target) and not os.path.isfile(target):
-        raise InputError(f"{target}: this is not an ordinary file; choose another name")
+        raise InputError(_("{target}: this is not an ordinary file; choose another name", target=target))
     if endings and (kind := kind_of(target)) and kind != _KIND_WRITTEN.get(endings):
-        raise InputError(f"{target}: this file holds {kind} and is left as it is; choose another name")
+        raise InputError(
+            _("{target}: this file holds {kind} and is left as it is; choose another name", target=target, kind=_(kind))
+        )
     with _explained(target), _draft_for(target) as draft:
         # A whole byte, since a full disk still takes an empty file.
         draft.write_bytes(b"\n")
@@ -90,7 +95,9 @@ def _holds_combatants(path: Path) -> bool:
 def write_whole(path: PathLike, content: bytes, *, replace: bool = True) -> Path:
     """Until the new content is all on disk, any earlier file stays as it was. Its permissions are kept."""
     if not replace and os.path.lexists(path) and not os.path.isdir(path):
-        raise InputError(f"{Path(path)}: this file already exists and is left as it is; choose another name")
+        raise InputError(
+            _("{target}: this file already exists and is left as it is; choose another name", target=Path(path))
+        )
     target = check_target(path)
     with _explained(target), _draft_for(target) as draft:
         with draft.open("xb") as file:
@@ -132,9 +139,13 @@ def _explained(target: Path) -> Iterator[None]:
     except OSError as error:
         folder = Path(os.path.realpath(target)).parent if os.path.islink(target) else target.parent
         if isinstance(error, FileNotFoundError | NotADirectoryError) and not os.path.isdir(folder):
-            raise InputError(f"{target}: there is no folder {folder}; create it first") from None
-        cure = _CURES.get(error.errno or 0, "choose another place")
+            raise InputError(
+                _("{target}: there is no folder {folder}; create it first", target=target, folder=folder)
+            ) from None
+        cure = _(_CURES[error.errno]) if error.errno in _CURES else _("choose another place")
         # Windows refuses a file that is open elsewhere as it does one that is read-only.
         if os.name == "nt" and isinstance(error, PermissionError) and os.path.exists(target):
-            cure = f"close it if it is open in another program, or {cure}"
-        raise InputError(f"{target}: cannot be written ({error.strerror}); {cure}") from None
+            cure = _("close it if it is open in another program, or {cure}", cure=cure)
+        raise InputError(
+            _("{target}: cannot be written ({why}); {cure}", target=target, why=why_not(error), cure=cure)
+        ) from None

@@ -52,6 +52,13 @@ class Run:
         # this, every temporary array is paged in anew.
         np.empty(30 << 20, np.uint8)
 
+    @classmethod
+    def playing(cls, scenario: Scenario, seed: int, skilled: SkilledPlay) -> "Run":
+        """With play that was learned for a fight much like this one, in place of its own."""
+        run = cls(scenario, seed)
+        vars(run)["skilled"] = skilled
+        return run
+
     def __reduce__(self) -> tuple[Any, ...]:
         found = {name: vars(self)[name] for name in ("skilled", "skilled_in_the_campaign") if name in vars(self)}
         return Run._received, (self.scenario, self.seed, self._identity, found)

@@ -29,6 +29,7 @@ from dracak.scenario.loading import Source, load_under
 from dracak.scenario.model import Scenario
 from dracak.scenario.policy import LISTED_POLICIES
 from dracak.scenario.vocabulary import label
+from dracak.translation import _, grouped
 
 DEFAULT_FIGHTS = 1_000_000
 
@@ -60,7 +61,7 @@ def simulate(
     """
     loaded, seed = load_under(scenario, policy), seed_or_new(seed)
     if error is not None and not (isinstance(error, int | float) and 0 < error < float("inf")):
-        raise InputError(f"error: must be a number above 0, like 0.001, not {error!r}")
+        raise InputError(_("error: must be a number above 0, like 0.001, not {error!r}", error=error))
     usual = _MOST_FOR_AN_ERROR if error else DEFAULT_FIGHTS
     most = usual if fights is None else argument("fights", fights, 1, limits.FIGHTS)
     workers = None if workers is None else argument("workers", workers, 1, limits.WORKERS)
@@ -74,7 +75,13 @@ def simulate(
             if error and totals.fights >= _FEWEST_FOR_AN_ERROR:
                 expected = _needed(totals.metrics(run.cast)[metric], error, totals.fights)
                 if fights is None and expected > 10 * most:
-                    raise InputError(f"error: {error} would take more than {most:,} fights; allow more, or use solve")
+                    raise InputError(
+                        _(
+                            "error: {error} would take more than {most} fights; allow more, or use solve",
+                            error=error,
+                            most=grouped(most),
+                        )
+                    )
                 expected = min(most, expected)
             if progress:
                 progress(label("fights", "progress"), totals.fights, max(expected, totals.fights))

@@ -23,6 +23,8 @@ from dracak.results.uses import further_harm
 from dracak.rules.events import TALLIES
 from dracak.rules.fights import EVERY, Who
 from dracak.rules.state import Ending, is_win
+from dracak.scenario.czech import typed
+from dracak.translation import _
 
 COUNTERS = (*TALLIES, "rounds")
 _PRUNED_BELOW = 1e-17
@@ -77,7 +79,7 @@ class Sample:
         return groups[leaders], fights[leaders], np.bincount(which, amounts[counted])
 
     def per_fight(self, groups: Array, amounts: Array, count: int, at_most_once: bool = False) -> Floats:
-        group, _, sums = self._by_fight(groups, amounts)
+        group, _fights, sums = self._by_fight(groups, amounts)
         totals = np.bincount(group, sums, count)
         if at_most_once:
             return estimates.chance_bounds(totals, self.fights)
@@ -174,10 +176,11 @@ class Census:
         going = graph.ending == Ending.UNFINISHED
         state, tallies, chance = np.zeros(1, np.int64), np.zeros((packing.words, 1), np.int64), np.ones(1)
         ended, work = [], 0
-        for _ in range(most):
+        for _exchange in range(most):
             work += int(stride.counts[state].sum())
             if work > _MOST_PATHS or len(state) > _MOST_ENTRIES:
-                raise too_large(graph.cast, f"the table of {' and '.join(counters)} has too many combinations")
+                names = _(" and ").join(typed(name, "counter") for name in counters)
+                raise too_large(graph.cast, _("the table of {listing} has too many combinations", listing=names))
             onward = [_merged(paths, going) for paths in stride.paths_on(state, state, tallies, chance)]
             state, tallies, chance = onward[0] if len(onward) == 1 else _merged_parts(onward)
             ended.append((0 * state[state < 0], tallies[:, state < 0], chance[state < 0]))
@@ -188,7 +191,7 @@ class Census:
                 break
         if self._course.ran_to_the_limit:
             ended.append((0 * cut_off[0], *cut_off[1:]))
-        _, tallies, chance = _merged_parts(ended)
+        _states, tallies, chance = _merged_parts(ended)
         return packing.unpack(tallies), np.array([chance / chance.sum()] * 3)
 
     def comeback(self) -> Floats | None:
@@ -202,7 +205,7 @@ class Census:
         once_hurt.data -= while_well.data
         is_going, well, hurt = graph.ending == Ending.UNFINISHED, np.eye(1, len(graph))[0], np.zeros(len(graph))
         won = ended = 0.0
-        for _ in self._course.lengths:
+        for _length in self._course.lengths:
             well, hurt = while_well @ well, any_turn @ hurt + once_hurt @ well
             won, ended = won + hurt @ is_win(graph.ending), ended + hurt @ ~is_going
         every = ended + hurt @ is_going

@@ -11,6 +11,7 @@ from dracak.engine.estimates import Estimate
 from dracak.engine.metrics import CHANCES, METRICS, CampaignResult
 from dracak.engine.sampling.totals import EXAMPLES
 from dracak.errors import InputError
+from dracak.foreign import if_english
 from dracak.outputs import PathLike
 from dracak.results.result import RESULT_FORMAT, Found, Result, Versions
 from dracak.results.sources import TABLES
@@ -20,6 +21,7 @@ from dracak.scenario.fields import explained
 from dracak.scenario.model import Scenario
 from dracak.scenario.policy import LISTED_POLICIES
 from dracak.scenario.toml_file import read_text
+from dracak.translation import _
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -105,7 +107,7 @@ class _Saved(_Strict):
             )
         )
         if not sound:
-            raise ValueError("the saved result is damaged; save it again")
+            raise ValueError(_("the saved result is damaged; save it again"))
         return self
 
     @property
@@ -128,9 +130,18 @@ def open_result(path: PathLike) -> Result:
     try:
         data = json.loads(read_text(Path(path), limits.RESULT_BYTES))
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{source}: this is not a saved result ({error}); save it again") from None
+        why = if_english(str(error), _("it is not valid JSON"))
+        raise InputError(
+            _("{source}: this is not a saved result ({error}); save it again", source=source, error=why)
+        ) from None
     if not isinstance(data, dict) or data.get("format") != RESULT_FORMAT:
-        raise InputError(f"{source}: format: not a saved result of format {RESULT_FORMAT}; is it from a newer dracak?")
+        raise InputError(
+            _(
+                "{source}: format: not a saved result of format {result_format}; is it from a newer dracak?",
+                source=source,
+                result_format=RESULT_FORMAT,
+            )
+        )
     with explained(source):
         saved = _Saved.model_validate(data)
     campaign = None

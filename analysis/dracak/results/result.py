@@ -27,6 +27,7 @@ from dracak.rules.state import OUTCOMES, Ending, outcome_of
 from dracak.scenario.fields import argument, chosen
 from dracak.scenario.fights import named_scenes
 from dracak.scenario.model import Scenario
+from dracak.translation import _
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -126,7 +127,7 @@ class Result:
     def table(self, name: str = "metrics") -> "DataFrame":
         from pandas import DataFrame
 
-        name = chosen(f"table (for this result of {self.engine})", name, self.table_names)
+        name = chosen(_("table (for this result of {engine})", engine=self.engine), name, self.table_names)
         if name == "metrics":
             return DataFrame(
                 [(key, *value) for key, value in self.figures.items()], columns=["metric", *Estimate._fields]
@@ -168,12 +169,16 @@ class Result:
     @cached_property
     def _run(self) -> Run:
         if self.seed is None:
-            raise InputError("an exact result has no single fights; use simulate for those")
+            raise InputError(_("an exact result has no single fights; use simulate for those"))
         if self.versions != Versions():
-            raise InputError("this result was saved by a version that drew its fights differently; simulate it again")
+            raise InputError(
+                _("this result was saved by a version that drew its fights differently; simulate it again")
+            )
         run = Run(self.scenario, self.seed)
         if Found.of(run.skilled) != self.skilled:
-            raise InputError("this result was saved on a machine that learned to play differently; simulate it again")
+            raise InputError(
+                _("this result was saved on a machine that learned to play differently; simulate it again")
+            )
         return run
 
     def fight_rows(self, count: int | None = None) -> "DataFrame":
@@ -181,7 +186,7 @@ class Result:
         from pandas import Categorical, DataFrame, Index
 
         run, fights = self._run, self.fights or 0
-        count = argument("rows of fights", min(fights, count) if count is not None else fights, 1, limits.FIGHT_ROWS)
+        count = argument(_("rows of fights"), min(fights, count) if count is not None else fights, 1, limits.FIGHT_ROWS)
         finished = run.finished(range(count))
         outcome = np.array([list(OUTCOMES).index(outcome_of(ending)) for ending in Ending])
         return DataFrame(
@@ -237,7 +242,13 @@ class Result:
         tables = {name: table.to_dict("list") for name, table in self.tables().items() if name in TABLES}
         saved = self.to_dict() | {"sample_size": self.sample_size, "tables": tables}
         if len(content := json.dumps(saved, ensure_ascii=False).encode()) > limits.RESULT_BYTES:
-            raise InputError(f"{path}: the tables are past the limit of {limits.RESULT_BYTES} bytes; save a simulation")
+            raise InputError(
+                _(
+                    "{path}: the tables are past the limit of {limit} bytes; save a simulation",
+                    path=path,
+                    limit=limits.RESULT_BYTES,
+                )
+            )
         return write_whole(path, content)
 
     def __repr__(self) -> str:

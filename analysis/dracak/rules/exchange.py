@@ -16,6 +16,7 @@ from dracak.rules.tactics import first_preferred
 from dracak.scenario.gm import IDLE_KINDS
 from dracak.scenario.house_rules import Effect
 from dracak.scenario.triggers import Trigger
+from dracak.translation import _
 
 Pick = TypeVar("Pick")
 Then = Callable[[Draft], Node]
@@ -111,8 +112,10 @@ class _Exchange:
         self.events += 1
         if self.events > limits.EXCHANGE_OUTCOMES:
             raise InputError(
-                f"rules: one exchange can go more than the limit of {limits.EXCHANGE_OUTCOMES} ways; "
-                "offer fewer options"
+                _(
+                    "rules: one exchange can go more than the limit of {limit} ways; offer fewer options",
+                    limit=limits.EXCHANGE_OUTCOMES,
+                )
             )
         event = conclude(self.now, draft)
         if self.now.tactics.intents is not None:  # A fixed policy has few events.

@@ -109,3 +109,13 @@ class Track:
         fallen, own = divmod(cell, self.member.cells)
         healed: Array = fallen * self.member.cells + self.member.healed(own, amount)
         return healed
+
+
+def hits_to_fell(combatant: Combatant, hit: int) -> int:
+    """How many hits of this strength, which is above 0, put an unhurt combatant out."""
+    track = Track(combatant).member
+    after, fate = track.landing()
+    cell, hits = min(hit, track.hardest), 1
+    while fate[cell] == Fate.STANDS:
+        cell, hits = after[cell] + min(hit, track.hardest), hits + 1
+    return hits

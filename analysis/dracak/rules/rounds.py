@@ -18,6 +18,7 @@ from dracak.rules.state import Cue, Ending
 from dracak.rules.targets import Targets, headcount, nth_standing
 from dracak.scenario.encounters import ScriptRound
 from dracak.scenario.nesting import refusal
+from dracak.translation import _
 
 _UNSCRIPTED = ScriptRound.model_construct()
 
@@ -79,7 +80,9 @@ class Rounds:
                 else:
                     chores.append(step)
             if len(slots) > limits.ROUND_SLOTS:
-                message = f"one round can hold more than the limit of {limits.ROUND_SLOTS} exchanges; lower count"
+                message = _(
+                    "one round can hold more than the limit of {limit} exchanges; lower count", limit=limits.ROUND_SLOTS
+                )
                 raise refusal(self.cast.scenario.source, [("foes", message)])
             self._slots[number] = [*slots, Slot(tuple(chores), None)] if chores else slots
         return self._slots[number]
@@ -132,7 +135,7 @@ class Rounds:
         for power in self.cast.powers.of("turn_end", turn.row):
             if power.trigger.again is None:
                 yield partial(between.happen, [power], turn.row)
-            for _ in range(power.trigger.again or 0):
+            for _turn in range(power.trigger.again or 0):
                 yield from _called(power, turn.row, [turn])
 
     def _open(self, entry: ScriptRound, fights: Fights) -> None:

@@ -10,6 +10,7 @@ from dracak.scenario.house_rules import Rules
 from dracak.scenario.model import Scenario
 from dracak.scenario.policy import NAMED_LISTS, Lists, Policy, When
 from dracak.scenario.words import fold
+from dracak.translation import _
 
 Pick = TypeVar("Pick")
 
@@ -125,9 +126,14 @@ class Player:
         function = self._policy.function
         if function is None:
             return next((tactics for when, tactics in self._conditional if holds(when, seen)), self._usual)
-        source = f"policy function {self._policy.label}"
+        source = _("policy function {label}", label=self._policy.label)
         if not callable(function):
-            raise InputError(f"{source}: a file cannot hold code; pass the function itself to with_policy() in Python")
+            raise InputError(
+                _(
+                    "{source}: a file cannot hold code; pass the function itself to with_policy() in Python",
+                    source=source,
+                )
+            )
         answer = function(seen)
         if (key := repr(answer)) not in self._answers:
             self._answers[key] = _adjusted(self._usual, _understood(answer, source, self._rules))
@@ -136,11 +142,19 @@ class Player:
 
 def _understood(answer: object, source: str, rules: Rules) -> Lists:
     if not isinstance(answer, str | dict | Lists):
-        raise InputError(f'{source}: returned {answer!r}; return a name or {{"intents": [...], "options": [...]}}')
+        raise InputError(
+            _(
+                '{source}: returned {answer!r}; return a name or {{"intents": [...], "options": [...]}}',
+                source=source,
+                answer=answer,
+            )
+        )
     with explained(source):
         lists = Lists.model_validate(answer)
     if lists.base in ("optimal", "skilled"):
-        raise InputError(f"{source}: returned {lists.base}; use a policy with base and when for that")
+        raise InputError(
+            _("{source}: returned {base}; use a policy with base and when for that", source=source, base=lists.base)
+        )
     if problems := list(list_problems("result", lists, [rules])):
         raise InputError.at(source, problems)
     return lists

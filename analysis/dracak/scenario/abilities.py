@@ -8,13 +8,14 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import ConfigDict, Field, ValidationError, model_validator
 
 from dracak import limits
+from dracak.scenario.czech import typed
 from dracak.scenario.fields import Level, Name, Named, Table, explain, one_of, respell, whole
 from dracak.scenario.house_rules import Rules
 from dracak.scenario.presets import FOLDER
 from dracak.scenario.toml_file import read_toml
 from dracak.scenario.triggers import HEROES_OWN, Trigger
 from dracak.scenario.words import fold, unknown
-from dracak.translation import N_
+from dracak.translation import N_, _
 
 SWITCHES = ("levelling", "retreat", "help", "first_aid")
 """The keys of [rules] that give every hero the ability of that name in shipped/optional."""
@@ -31,7 +32,7 @@ def parameter_in(value: Any) -> str | None:
 def _places(value: Any, place: tuple[str | int, ...] = ()) -> Iterator[tuple[tuple[str | int, ...], str]]:
     """Where each parameter is spoken of."""
     if len(place) > limits.NESTING:
-        raise ValueError(f"is nested deeper than the limit of {limits.NESTING}")
+        raise ValueError(_("is nested deeper than the limit of {limit}", limit=limits.NESTING))
     if (name := parameter_in(value)) is not None:
         yield place, name
     elif isinstance(value, Mapping):
@@ -84,7 +85,7 @@ class Ability(Table):
             return value
         table = respell(value)
         if "on" in table and "triggers" not in table:
-            raise ValueError('what it does goes in a list, like triggers = [{ on = "hit", dealt = 1 }]')
+            raise ValueError(_('what it does goes in a list, like triggers = [{{ on = "hit", dealt = 1 }}]'))
         if isinstance(table.get("triggers"), Mapping):
             table["triggers"] = [table["triggers"]]
         return table
@@ -126,21 +127,21 @@ class Ability(Table):
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
         if not self.triggers:
-            raise ValueError('it can never trigger; add triggers, like [{ on = "hit", dealt = 1 }]')
+            raise ValueError(_('it can never trigger; add triggers, like [{{ on = "hit", dealt = 1 }}]'))
         places = dict(_places(self.triggers, ("triggers",)))
         for key in self.parameters.keys() - places.values():
             raise ValueError(
                 unknown("key", key, [*places.values(), *type(self).model_fields], within="key of an ability")
             )
         for name in set(places.values()) - self._values.keys():
-            raise ValueError(f'its triggers speak of "${name}"; give it a value, like {name} = 1')
+            raise ValueError(_('its triggers speak of "${name}"; give it a value, like {name} = 1', name=name))
         try:
             triggers = self.parsed
         except ValidationError as error:
             # A wrong parameter is named as the designer wrote it, not by the place where it is used.
             for mistake in error.errors():
                 if parameter := places.get(mistake["loc"]):
-                    raise ValueError(f"{parameter}: {explain(mistake)[1]}") from None
+                    raise ValueError(f"{typed(parameter, 'key of an ability')}: {explain(mistake)[1]}") from None
             raise
         if problem := self._problem(triggers):
             raise ValueError(problem)
@@ -153,33 +154,35 @@ class Ability(Table):
         given = {trigger.give for trigger in triggers}
         intents = [self.intent_of(trigger) for trigger in triggers if trigger.on == "action"]
         for status in {trigger.during for trigger in triggers} - given - {None}:
-            return f'during = "{status}" can never hold, since none of its triggers has give = "{status}"'
+            return _(
+                'during = "{status}" can never hold, since none of its triggers has give = "{status}"', status=status
+            )
         mistakes = {
-            "it is had at no level; put from_level below to_level": not self.is_had_at(self.from_level or 0),
-            "a trigger costs uses, but it has none; add uses = 1": spenders and self.uses is None,
-            "nothing spends its uses; give a trigger cost = { uses = 1 }": self.uses is not None and not spenders,
-            "per says how long its uses last; add uses": self.per != "fight" and self.uses is None,
-            "used_up can never change; add uses": (
+            N_("it is had at no level; put from_level below to_level"): not self.is_had_at(self.from_level or 0),
+            N_("a trigger costs uses, but it has none; add uses = 1"): spenders and self.uses is None,
+            N_("nothing spends its uses; give a trigger cost = {{ uses = 1 }}"): self.uses is not None and not spenders,
+            N_("per says how long its uses last; add uses"): self.per != "fight" and self.uses is None,
+            N_("used_up can never change; add uses"): (
                 self.uses is None and any(trigger.only_if.used_up is not None for trigger in triggers)
             ),
-            "two of its triggers could spend the same last use on one roll; make each an ability of its own": (
+            N_("two of its triggers could spend the same last use on one roll; make each an ability of its own"): (
                 len(before_the_hits) > 1
                 and any(
                     each.is_decided_in_the_exchange or (each.on == "roll" and each.roll) for each in before_the_hits
                 )
             ),
-            'pinned leaves a hero only this ability\'s actions; add one, with on = "action"': (
+            N_('pinned leaves a hero only this ability\'s actions; add one, with on = "action"'): (
                 any(trigger.pinned for trigger in triggers) and not intents
             ),
-            "again and danger cannot stack; give the status no stacks": any(
+            N_("again and danger cannot stack; give the status no stacks"): any(
                 trigger.during in stacking and (trigger.again or trigger.danger) for trigger in triggers
             ),
-            "it has more than one choice; make each an ability of its own": (
+            N_("it has more than one choice; make each an ability of its own"): (
                 sum(trigger.is_decided_in_the_exchange for trigger in triggers) > 1
             ),
-            "two of its actions have one name; give each an intent of its own": len(set(intents)) < len(intents),
+            N_("two of its actions have one name; give each an intent of its own"): len(set(intents)) < len(intents),
         }
-        return next((message for message, is_made in mistakes.items() if is_made), None)
+        return next((_(message) for message, is_made in mistakes.items() if is_made), None)
 
 
 def switched_on(rules: Rules) -> list[Ability]:

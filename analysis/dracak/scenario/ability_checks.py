@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING
 from dracak import limits
 from dracak.scenario.abilities import Ability
 from dracak.scenario.combatants import Combatant, Hero
+from dracak.scenario.czech import typed
 from dracak.scenario.encounters import Scene
 from dracak.scenario.house_rules import CORE_BANDS
 from dracak.scenario.places import combatants_by_place, scenes_by_prefix
 from dracak.scenario.triggers import HEROES_OWN, Condition, Trigger
 from dracak.scenario.words import INITIATIVE, INTENTS, looks_like, readings, unknown
+from dracak.translation import _, current
 
 if TYPE_CHECKING:
     from dracak.scenario.model import Scenario
@@ -46,31 +48,48 @@ def problems(scenario: "Scenario") -> Problems:
             messages = [_for_owner(ability, trigger, owner) for trigger in ability.parsed]
             messages += [_unknown_word(trigger, known) for trigger in ability.parsed]
             if words.count(ability.word) > 1:
-                messages.append("is given twice; give one of them another name")
+                messages.append(_("is given twice; give one of them another name"))
             for message in dict.fromkeys(filter(None, messages)):
-                yield f"{place}.abilities.{number}", f"{ability.name} {message}"
+                yield (
+                    f"{place}.abilities.{number}",
+                    _("{ability} {message}", ability=_name_of(ability), message=message),
+                )
+
+
+def _name_of(ability: Ability) -> str:
+    return ability.czech.get(ability.word, ability.name) if current() == "cs" else ability.name
 
 
 def _of_a_fight(prefix: str, scene: Scene, scenario: "Scenario") -> Problems:
     triggers = [each for owner in (*scenario.heroes, *scene.foes) for one in owner.abilities for each in one.parsed]
     periods = [each.every for one in triggers for each in (one.only_if, one.sensible) if each and each.every]
     if lcm(*periods) > limits.SCRIPT_ROUNDS:
-        message = f"the abilities' rhythms (every) repeat only after {lcm(*periods)} rounds"
-        yield f"{prefix}foes", f"{message}, past the limit of {limits.SCRIPT_ROUNDS}; make some of them alike"
+        message = _("the abilities' rhythms (every) repeat only after {rounds} rounds", rounds=lcm(*periods))
+        yield (
+            f"{prefix}foes",
+            _(
+                "{message}, past the limit of {limit}; make some of them alike",
+                message=message,
+                limit=limits.SCRIPT_ROUNDS,
+            ),
+        )
     waits = [any(trigger.wait for ability in foe.abilities for trigger in ability.parsed) for foe in scene.foes]
     if waits and all(waits):
-        yield f"{prefix}foes", "every foe waits to arrive, so there is no fight; let one be there from the start"
+        yield f"{prefix}foes", _("every foe waits to arrive, so there is no fight; let one be there from the start")
     elif any(waits) != any(trigger.arrive for trigger in triggers):
-        lack = "a foe waits, but nothing can ever bring it in" if any(waits) else "no foe waits to be brought in"
-        yield f"{prefix}foes", f"{lack}; wait = true and arrive = true need each other"
+        lack = _("a foe waits, but nothing can ever bring it in") if any(waits) else _("no foe waits to be brought in")
+        yield f"{prefix}foes", _("{lack}; wait = true and arrive = true need each other", lack=lack)
 
 
 def _for_owner(ability: Ability, trigger: Trigger, owner: Combatant) -> str | None:
     if trigger.is_optional and ability.intent_of(trigger) in (*INTENTS, "avoid"):
-        return f"is chosen as {ability.intent_of(trigger)}, which is one of the game's intents; rename it"
+        return _(
+            "is chosen as {intent}, which is one of the game's intents; rename it",
+            intent=typed(ability.intent_of(trigger), "intent"),
+        )
     is_hero = isinstance(owner, Hero)
     if ability.per == "campaign" and not is_hero:
-        return 'has per = "campaign", but a foe is fresh in each fight; leave it out'
+        return _('has per = "campaign", but a foe is fresh in each fight; leave it out')
     if trigger.during:
         # It belongs to whoever is given the status.
         givers = [giver for giver in ability.parsed if giver.give == trigger.during]
@@ -81,19 +100,19 @@ def _for_owner(ability: Ability, trigger: Trigger, owner: Combatant) -> str | No
     concerns_a_hero = is_hero != (trigger.whose == "enemy")
     needs_mag = (trigger.cost.mag or trigger.only_if.mag) and not (trigger.during and is_hero)
     reasons = {
-        f"a foe has no {trigger.on} of its own, since the GM never rolls": (
+        _("a foe has no {on} of its own, since the GM never rolls", on=typed(trigger.on, "trigger")): (
             trigger.on in HEROES_OWN and not concerns_a_hero
         ),
-        "only a foe can be a danger, wait or be brought in": (
+        _("only a foe can be a danger, wait or be brought in"): (
             is_hero and (trigger.danger or trigger.wait or trigger.arrive)
         ),
-        "only a foe can be ambushed": trigger.ambushed and concerns_a_hero,
-        "only a hero can be pinned, or have a hit intercepted": (
+        _("only a foe can be ambushed"): trigger.ambushed and concerns_a_hero,
+        _("only a hero can be pinned, or have a hit intercepted"): (
             (trigger.pinned or trigger.intercept) and not concerns_a_hero
         ),
-        "it needs a hero with a pool of MAG, like mag = 3": needs_mag and getattr(owner, "mag", None) is None,
+        _("it needs a hero with a pool of MAG, like mag = 3"): needs_mag and getattr(owner, "mag", None) is None,
     }
-    return next((f"can never trigger: {reason}" for reason, holds in reasons.items() if holds), None)
+    return next((_("can never trigger: {reason}", reason=reason) for reason, holds in reasons.items() if holds), None)
 
 
 def _known_words(scenario: "Scenario") -> dict[str, set[str]]:
@@ -130,5 +149,5 @@ def _unknown_word(trigger: Trigger, known: dict[str, set[str]]) -> str | None:
     for what, words in spoken_of.items():
         for word in words:
             if word and word not in known[what]:
-                return f"speaks of an {unknown(what, word, sorted(known[what]))}"
+                return _("speaks of an {problem}", problem=unknown(what, word, sorted(known[what])))
     return None

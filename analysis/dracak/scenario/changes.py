@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from dracak.errors import InputError
 from dracak.scenario.fields import respell
 from dracak.scenario.paths import Keys, key_in, locate, undoes, value_at
+from dracak.translation import _
 
 
 class Change(NamedTuple):
@@ -20,7 +21,9 @@ class Change(NamedTuple):
         """Naming one place twice is on purpose, as with foes.* and then foes.0. Hiding it in a table is not."""
         for earlier in made:
             if undoes(self.keys, earlier.keys) or (self.keys == earlier.keys and self.depth > earlier.depth):
-                raise InputError.at(source, [(self.path, f"would undo {earlier.path}; put it first, or drop one")])
+                raise InputError.at(
+                    source, [(self.path, _("would undo {path}; put it first, or drop one", path=earlier.path))]
+                )
 
 
 def changes_at(data: Mapping[str, Any], path: str, value: Any, source: str) -> list[Change]:

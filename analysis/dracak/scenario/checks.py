@@ -7,11 +7,14 @@ from typing import TYPE_CHECKING
 from dracak import limits
 from dracak.scenario import ability_checks
 from dracak.scenario.combatants import Combatant
+from dracak.scenario.czech import typed
 from dracak.scenario.encounters import Scene
 from dracak.scenario.gm import IDLE_KINDS
 from dracak.scenario.house_rules import CORE_BANDS, Effect, Rules, chapter, in_force
+from dracak.scenario.nesting import inside, shown_place
 from dracak.scenario.policy import Lists, Policy
 from dracak.scenario.words import INTENTS, fold, looks_like, unknown
+from dracak.translation import N_, _
 
 if TYPE_CHECKING:
     from dracak.scenario.model import Scenario
@@ -23,15 +26,15 @@ _SWITCHES = {"level": "levelling", "withdraw": "retreat", "help": "help", "first
 def problems(scenario: "Scenario") -> Problems:
     """Each mistake as (place, message)."""
     if not scenario.heroes:
-        yield ("heroes", "at least one hero is needed: add [[heroes]] with name, weapon and wounds or endurance")
+        yield ("heroes", _("at least one hero is needed: add [[heroes]] with name, weapon and wounds or endurance"))
     if sum(hero.count for hero in scenario.heroes) > limits.HEROES:
-        yield "heroes", f"there are more than the limit of {limits.HEROES} heroes; lower count"
+        yield "heroes", _("there are more than the limit of {limit} heroes; lower count", limit=limits.HEROES)
     yield from _scene("", scenario.first_fight())
     if campaign := scenario.campaign:
         for number, encounter in enumerate(campaign.encounters):
             yield from _scene(f"campaign.encounters.{number}.", encounter)
         if campaign.encounters and not any(encounter.weight for encounter in campaign.encounters):
-            yield "campaign.encounters", "at least one weight must be above 0"
+            yield "campaign.encounters", _("at least one weight must be above 0")
     if scenario.is_derived:
         return
     yield from _names("turn_order", "hero", scenario.turn_order, scenario.heroes)
@@ -42,16 +45,16 @@ def problems(scenario: "Scenario") -> Problems:
 
 def _scene(place: str, scene: Scene) -> Problems:
     if not scene.foes and not any(entry.danger for entry in scene.script):
-        yield f"{place}foes", "the heroes need something to face: add [[foes]], or a [[script]] with a danger"
+        yield f"{place}foes", _("the heroes need something to face: add [[foes]], or a [[script]] with a danger")
     if sum(foe.count for foe in scene.foes) > limits.FOES:
-        yield f"{place}foes", f"there are more than the limit of {limits.FOES} foes; lower count"
+        yield f"{place}foes", _("there are more than the limit of {limit} foes; lower count", limit=limits.FOES)
     if scene.objective and not scene.foes:
-        yield f"{place}objective", "needs a foe to contest it; add [[foes]]"
+        yield f"{place}objective", _("needs a foe to contest it; add [[foes]]")
 
 
-def _unknown(place: str, what: str, given: Iterable[str], known: Iterable[str]) -> Problems:
+def _unknown(place: str, what: str, given: Iterable[str], known: Iterable[str], within: str = "") -> Problems:
     choices = list(known)
-    return ((place, unknown(what, word, choices)) for word in given if word not in choices)
+    return ((place, unknown(what, word, choices, within=within)) for word in given if word not in choices)
 
 
 def _names(place: str, what: str, given: Iterable[str], side: Iterable[Combatant]) -> Problems:
@@ -72,22 +75,34 @@ def _gm_and_rules(scenario: "Scenario") -> Problems:
             for place, message in _tables(rules, scenario)
             if (place, message) not in shared_problems
         )
-    yield from _unknown("gm.idle", "kind", scenario.gm.idle or (), IDLE_KINDS)
+    yield from _unknown("gm.idle", "kind", scenario.gm.idle or (), IDLE_KINDS, "idle move")
     for weights, table in (("complications", "complications"), ("hard_moves", "gm_moves")):
         everyones = [getattr(rules, table) for rules in (shared, *variants.values())]
         given = getattr(scenario.gm, weights) or ()
-        yield from _unknown(f"gm.{weights}", "kind", given, {kind: 0 for kinds in everyones for kind in kinds})
+        yield from _unknown(
+            f"gm.{weights}", "kind", given, {kind: 0 for kinds in everyones for kind in kinds}, inside("Rules", table)
+        )
         own_kinds = {kind for kinds in everyones for kind in kinds if kind not in chapter()[table]}
         for kind in sorted(own_kinds - set(given)):
             if meant := looks_like(kind, chapter()[table]):
-                cure = f"did you mean {meant!r}? If it is a new kind, give it a weight in gm.{weights}"
+                cure = _(
+                    "did you mean {meant!r}? If it is a new kind, give it a weight in gm.{weights}",
+                    meant=typed(meant, inside("Rules", table)),
+                    weights=typed(weights, "GM"),
+                )
                 yield f"rules.{table}.{kind}", cure
             elif given:
-                yield f"gm.{weights}", f"leaves out {kind!r} of the house rules; give it a weight, or 0 to drop it"
+                yield (
+                    f"gm.{weights}",
+                    _("leaves out {kind!r} of the house rules; give it a weight, or 0 to drop it", kind=kind),
+                )
         for kinds in everyones:
             left = [kind for kind, effect in kinds.items() if not effect.remove]
             if set(given) <= set(kinds) and not any(scenario.gm.weights(weights, left).values()):
-                yield f"gm.{weights}", f"rules.{table} leaves no kind with a weight above 0; keep one"
+                yield (
+                    f"gm.{weights}",
+                    _("rules.{table} leaves no kind with a weight above 0; keep one", table=typed(table, "Rules")),
+                )
 
 
 def _with_variants(effect: Effect) -> list[Effect]:
@@ -96,9 +111,9 @@ def _with_variants(effect: Effect) -> list[Effect]:
 
 def _tables(rules: Rules, scenario: "Scenario") -> Problems:
     if rules.weak > rules.strong:
-        yield "weak", f"{rules.weak} is above strong; weak must be at most {rules.strong}"
+        yield "weak", _("{weak} is above strong; weak must be at most {strong}", weak=rules.weak, strong=rules.strong)
     for name in rules.bands.keys() & {"always", *CORE_BANDS}:
-        yield (f"bands.{name}", "is taken; move that band with rules.strong or rules.weak, or pick another name")
+        yield (f"bands.{name}", _("is taken; move that band with rules.strong or rules.weak, or pick another name"))
     yield from _unknown("moves", "move", rules.moves, chapter()["moves"])
     effects = {
         f"{table}.{name}": effect
@@ -125,12 +140,18 @@ def _tables(rules: Rules, scenario: "Scenario") -> Problems:
     for name in rules.options:
         if f"options.{name}" not in offered and name not in chapter()["options"]:
             hint = unknown("option", name, chapter()["options"])
-            yield f"options.{name}", f"no row offers it, so add it to a row's options; or else: {hint}"
+            yield f"options.{name}", _("no row offers it, so add it to a row's options; or else: {hint}", hint=hint)
     try:
         TopologicalSorter(leads_to).prepare()
     except CycleError as error:
         circle = error.args[1][::-1]
-        yield circle[0], f"leads back to itself for ever ({' -> '.join(circle)}); break the circle"
+        yield (
+            circle[0],
+            _(
+                "leads back to itself for ever ({listing}); break the circle",
+                listing=" -> ".join(shown_place(each, "Rules") for each in circle),
+            ),
+        )
 
 
 def _policies(scenario: "Scenario") -> Problems:
@@ -172,19 +193,26 @@ def list_problems(place: str, lists: Lists, rule_sets: list[Rules]) -> Problems:
     yield from _unknown(f"{place}.options", "option", lists.options or (), options)
     for intent in lists.intents or ():
         if intent in _SWITCHES and not any(getattr(rules, _SWITCHES[intent]) for rules in rule_sets):
-            yield (f"{place}.intents", f"{intent} is an optional rule; add {_SWITCHES[intent]} = true to [rules]")
+            yield (
+                f"{place}.intents",
+                _(
+                    "{intent} is an optional rule; add {switch} = true to [rules]",
+                    intent=typed(intent, "intent"),
+                    switch=typed(_SWITCHES[intent], "Rules"),
+                ),
+            )
 
 
 def _conditions(place: str, policy: Policy, scenario: "Scenario") -> Problems:
     followers = [hero for hero in scenario.heroes if scenario.policy_for(hero) is policy] or scenario.heroes
     objectives = [scene.objective for scene in scenario.scenes if scene.objective]
     needs = {
-        "rounds_left": (any(objective.deadline for objective in objectives), "a deadline in [objective]"),
-        "progress": (any(objective.steps for objective in objectives), "steps in [objective]"),
-        "heavy": (any(hero.wounds for hero in followers), "a hero with wounds; with endurance, use harm"),
-        "mag": (any(hero.mag is not None for hero in followers), "a hero with a pool, like mag = 3"),
+        "rounds_left": (any(objective.deadline for objective in objectives), N_("a deadline in [objective]")),
+        "progress": (any(objective.steps for objective in objectives), N_("steps in [objective]")),
+        "heavy": (any(hero.wounds for hero in followers), N_("a hero with wounds; with endurance, use harm")),
+        "mag": (any(hero.mag is not None for hero in followers), N_("a hero with a pool, like mag = 3")),
     }
     for number, clause in enumerate(policy.when):
         for key, (is_there, what) in needs.items():
             if getattr(clause, key) and not is_there:
-                yield f"{place}.when.{number}.{key}", f"can never hold: it needs {what}"
+                yield f"{place}.when.{number}.{key}", _("can never hold: it needs {what}", what=_(what))

@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 from dracak import limits
 from dracak.scenario import words
 from dracak.scenario.abilities import Ability
+from dracak.scenario.czech import typed
 from dracak.scenario.fields import (
     Chance,
     Counter,
@@ -25,7 +26,7 @@ from dracak.scenario.fields import (
 )
 from dracak.scenario.house_rules import Rules
 from dracak.scenario.policy import Policy
-from dracak.translation import N_
+from dracak.translation import N_, _
 
 Boxes = Annotated[int, whole(0, limits.WOUND_BOXES)]
 Threshold = Annotated[int, whole(1, limits.POINTS)]
@@ -78,15 +79,31 @@ class Combatant(Table):
     def _is_consistent(self) -> Self:
         if (self.endurance is None) == (self.wounds is None):
             raise ValueError(
-                "needs exactly one of endurance and wounds: write endurance = 6, or wounds = { light = 2, heavy = 2 }"
+                _(
+                    "needs exactly one of endurance and wounds: "
+                    "write endurance = 6, or wounds = {{ light = 2, heavy = 2 }}"
+                )
             )
-        bounds = f"worst_position {self.worst_position!r} and best_position {self.best_position!r}"
         worst, best = self.position_range
         if worst > best:
-            raise ValueError(f"{bounds} are the wrong way round; swap them")
+            raise ValueError(_("{bounds} are the wrong way round; swap them", bounds=self._bounds))
         if self.position and not worst <= words.POSITIONS.index(self.position) <= best:
-            raise ValueError(f"position {self.position!r} must lie between {bounds}; change one of them")
+            raise ValueError(
+                _(
+                    "position {position!r} must lie between {bounds}; change one of them",
+                    position=typed(self.position, "position"),
+                    bounds=self._bounds,
+                )
+            )
         return self
+
+    @property
+    def _bounds(self) -> str:
+        return _(
+            "worst_position {worst_position!r} and best_position {best_position!r}",
+            worst_position=typed(self.worst_position, "position"),
+            best_position=typed(self.best_position, "position"),
+        )
 
     @property
     def position_range(self) -> tuple[int, int]:
@@ -159,7 +176,7 @@ class Morale(Table):
     @model_validator(mode="after")
     def _has_a_threshold(self) -> Self:
         if self.harm is None and self.fallen is None:
-            raise ValueError("needs harm or fallen, like morale = { harm = 3 }")
+            raise ValueError(_("needs harm or fallen, like morale = {{ harm = 3 }}"))
         return self
 
 

@@ -215,6 +215,9 @@ WORDS: dict[str, dict[str, str]] = {
         "abilities": "schopnosti", "games": "hry",
     },
     "side": {"heroes": "hrdinové", "foes": "nepřátelé"},
+    "counter": {
+        "dealt": "udělený ZÁSAH", "taken": "obdržený ZÁSAH", "complications": "NEPŘÍJEMNOSTI", "rounds": "kola",
+    },
     "progress": {"fights": "boje", "campaigns": "tažení", "learning": "hledání zkušené hry"},
 }
 """By what messages call such a word."""
@@ -263,6 +266,10 @@ NOUNS = {
     "language": "jazyk", "topic": "téma", "engine": "způsob výpočtu",
 }
 """What a message calls a word that it does not know."""
+ARGUMENTS = {
+    "fights": "počet bojů", "fight": "číslo boje", "seed": "semínko", "workers": "počet procesů",
+    "counts": "počty", "stat": "vlastnost",
+}
 # fmt: on
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dracak import limits
+from dracak.translation import _
 
 
 @dataclass(frozen=True)
@@ -84,12 +85,21 @@ class Dice:
             or any(group.sides > limits.SIDES for group in self.groups)
             or sum(group.count * group.sides for group in self.groups) > limits.DICE_TOTAL
         ):
-            return f"{limits.DICE} dice of {limits.SIDES} sides, adding up to at most {limits.DICE_TOTAL}"
+            return _(
+                "{dice} dice of {sides} sides, adding up to at most {total}",
+                dice=limits.DICE,
+                sides=limits.SIDES,
+                total=limits.DICE_TOTAL,
+            )
         if any(
             group.keep and (group.count > limits.KEEP_DICE or group.sides > limits.KEEP_SIDES) for group in self.groups
         ):
-            return f"{limits.KEEP_DICE} dice of {limits.KEEP_SIDES} sides for kh and kl"
-        return f"{limits.POINTS} added or taken off" if abs(self.bonus) > limits.POINTS else None
+            return _(
+                "{dice} dice of {sides} sides for kh and kl",
+                dice=limits.KEEP_DICE,
+                sides=limits.KEEP_SIDES,
+            )
+        return _("{limit} added or taken off", limit=limits.POINTS) if abs(self.bonus) > limits.POINTS else None
 
     def plus(self, amount: int) -> "Dice | None":
         """None past a limit, or if even the highest roll would be below 0."""

@@ -22,7 +22,7 @@ from dracak.scenario.fields import (
 )
 from dracak.scenario.triggers import Danger
 from dracak.scenario.words import fold, readings
-from dracak.translation import N_
+from dracak.translation import N_, _
 
 
 class ScriptRound(Table):
@@ -55,7 +55,7 @@ class Objective(Table):
     @model_validator(mode="after")
     def _asks_for_something(self) -> Self:
         if not (self.steps or self.deadline or self.foe_steps):
-            raise ValueError("needs steps, deadline or foe_steps")
+            raise ValueError(_("needs steps, deadline or foe_steps"))
         return self
 
 
@@ -86,7 +86,7 @@ def _recovery(value: Any) -> int | str:
     try:
         return whole_number(value, 0, limits.POINTS)
     except ValueError as error:
-        raise ValueError(f'{error}; or write "full"') from None
+        raise ValueError(_('{error}; or write "full"', error=error)) from None
 
 
 Recovery = Annotated[

@@ -27,9 +27,12 @@ from pydantic_core import CoreSchema, ErrorDetails, core_schema
 
 from dracak import limits
 from dracak.errors import InputError
+from dracak.foreign import if_english
 from dracak.scenario import notation, patterns, words
+from dracak.scenario.czech import ARGUMENTS
 from dracak.scenario.dice import Dice
 from dracak.scenario.nesting import refusal
+from dracak.translation import N_, _, current
 
 Schema = dict[str, Any]
 Retold = Callable[[str, str], tuple[str, str]]
@@ -44,23 +47,33 @@ class _UnknownKey(NamedTuple):
 
 _TOP_LEVEL_KEYS = ("title", "policy", "skill", "targeting", "turn_order", "max_exchanges", "gm", "rules")
 _SHAPES = {
-    "model_type": "must be a table of keys and values, like { key = 1 }",
-    "dict_type": "must be a table of keys and values, like { key = 1 }",
-    "tuple_type": "must be a list, like [a, b]; a list of tables is headed with double brackets, [[like_this]]",
-    "bool_type": "must be true or false",
-    "bool_parsing": "must be true or false",
-    "missing": "is needed; add it",
+    "model_type": N_("must be a table of keys and values, like {{ key = 1 }}"),
+    "dict_type": N_("must be a table of keys and values, like {{ key = 1 }}"),
+    "tuple_type": N_("must be a list, like [a, b]; a list of tables is headed with double brackets, [[like_this]]"),
+    "bool_type": N_("must be true or false"),
+    "bool_parsing": N_("must be true or false"),
+    "missing": N_("is needed; add it"),
 }
 
 
 def explain(error: ErrorDetails) -> tuple[str, str]:
-    place = ".".join(str(part) if str(part).isprintable() else repr(part) for part in error["loc"])
+    # Where a key takes one of two types, pydantic adds the name of each to its place.
+    parts = (part for part in error["loc"] if not re.fullmatch(r"(function-\w+|literal)\[.*\]", str(part)))
+    place = ".".join(str(part) if str(part).isprintable() else repr(part) for part in parts)
     place = place.removesuffix(".base")  # policy = "name" is shorthand for it
     if isinstance(error["input"], _UnknownKey):
         return place, error["input"].message
     if error["type"] == "too_long":
-        return place, f"has more entries than the limit of {error['ctx']['max_length']}"
-    return place, _SHAPES.get(error["type"], error["msg"].removeprefix("Value error, "))
+        return place, _("has more entries than the limit of {limit}", limit=error["ctx"]["max_length"])
+    if error["type"] in _SHAPES:
+        return place, _(_SHAPES[error["type"]])
+    if error["type"] == "value_error":
+        return place, error["msg"].removeprefix("Value error, ")
+    if error["type"] == "too_short":
+        return place, if_english(
+            error["msg"], _("needs more entries: at least {least}", least=error["ctx"]["min_length"])
+        )
+    return place, if_english(error["msg"], _("is not a value that fits here"))
 
 
 @contextmanager
@@ -94,7 +107,7 @@ else:
 
 
 def given_twice(first: object, second: object) -> str:
-    return f"one key is given twice, as {first!r} and as {second!r}; keep one spelling"
+    return _("one key is given twice, as {first!r} and as {second!r}; keep one spelling", first=first, second=second)
 
 
 def respell(table: Mapping[Any, Any], spelling: Callable[[str], str] = words.fold) -> dict[str, Any]:
@@ -111,9 +124,11 @@ def respell(table: Mapping[Any, Any], spelling: Callable[[str], str] = words.fol
 
 def _misplaced(key: str, table: type[BaseModel]) -> str | None:
     if key.upper() in words.STATS and "stats" in table.model_fields:
-        return f"unknown key {key!r}; a stat belongs in stats, like stats.{key.upper()} = 1"
+        return _("unknown key {key!r}; a stat belongs in stats, like stats.{stat} = 1", key=key, stat=key.upper())
     if words.readings("Scenario").get(words.fold(key)) in _TOP_LEVEL_KEYS:
-        return f"unknown key {key!r} in this table; for the whole scenario, move it above the first [heading]"
+        return _(
+            "unknown key {key!r} in this table; for the whole scenario, move it above the first [heading]", key=key
+        )
     return None
 
 
@@ -195,7 +210,9 @@ def _number(value: Any) -> float:
     if isinstance(value, str):
         text = plain_number(value)
         if re.fullmatch(r"[+-]?\d+,\d+(\s*%)?", text):
-            raise ValueError(f"{value!r} has a decimal comma; write {text.replace(',', '.')}")
+            raise ValueError(
+                _("{value!r} has a decimal comma; write {number}", value=value, number=text.replace(",", "."))
+            )
         if re.fullmatch(r"[+-]?(\d{1,30}\.?\d*|\.\d+)", text):
             return float(text) if "." in text else int(text)
     if isinstance(value, Real) and not isinstance(value, bool | Percentage):
@@ -215,10 +232,16 @@ def number_in(value: Any) -> float | None:
 
 def _value(value: Any) -> float:
     if isinstance(value, str) and re.fullmatch(r"\s*[1-9]\d{0,2}[.,]000\s*", value):
-        raise ValueError(f"{value!r} is ambiguous; write a whole number with digits only, like 1000")
+        raise ValueError(_("{value!r} is ambiguous; write a whole number with digits only, like 1000", value=value))
     _number(value)  # It names a decimal comma.
     if (number := number_in(value)) is None:
-        raise ValueError(f"must be a number within the limit of {limits.POINTS}, or a formula, not {value!r}")
+        raise ValueError(
+            _(
+                "must be a number within the limit of {limit}, or a formula, not {value!r}",
+                limit=limits.POINTS,
+                value=value,
+            )
+        )
     return number
 
 
@@ -228,11 +251,23 @@ def plain_number(text: str) -> str:
 
 def whole_number(value: Any, low: int, high: int) -> int:
     if isinstance(value, str) and re.fullmatch(r"\s*[1-9]\d{0,2}([.,\s]\d{3})+\s*", value):
-        raise ValueError(f"{value!r} is ambiguous; write a whole number with digits only, like 1000")
+        raise ValueError(_("{value!r} is ambiguous; write a whole number with digits only, like 1000", value=value))
     number = _number(value)
     if not low <= number <= high or number != int(number):
-        raise ValueError(f"must be a whole number from {low} to the limit of {high}, not {value!r}")
+        raise ValueError(
+            _(
+                "must be a whole number from {low} to the limit of {high}, not {value!r}",
+                low=low,
+                high=high,
+                value=value,
+            )
+        )
     return int(number)
+
+
+def _argument(name: str) -> str:
+    """In Czech, with the English that is typed for it."""
+    return f"{ARGUMENTS[name]} ({name})" if current() == "cs" and name in ARGUMENTS else name
 
 
 def argument(name: str, value: Any, low: int, high: int) -> int:
@@ -240,7 +275,7 @@ def argument(name: str, value: Any, low: int, high: int) -> int:
     try:
         return whole_number(value, low, high)
     except ValueError as error:
-        raise InputError(f"{name}: {error}") from None
+        raise InputError(f"{_argument(name)}: {error}") from None
 
 
 def chosen(what: str, word: Any, known: Iterable[str]) -> str:
@@ -282,11 +317,21 @@ def up_to(high: int, what: str, percentages: bool = False) -> Reader:
     def read(value: Any) -> float:
         share = Percentage.parse(value) if isinstance(value, str) else value
         if isinstance(share, Percentage) and not percentages:
-            raise ValueError(f"must be {what} from 0 to {high} with no % sign, not {value!r}")
+            raise ValueError(
+                _("must be {what} from 0 to {high} with no % sign, not {value!r}", what=_(what), high=high, value=value)
+            )
         number = share if isinstance(share, Percentage) else _number(value)
         if not 0 <= number <= high:
-            also = f', or from "0%" to "{100 * high}%"' if percentages else ""
-            raise ValueError(f"must be {what} from 0 to {high}{also}, not {value!r}")
+            also = _(', or from "0%" to "{percent}%"', percent=100 * high) if percentages else ""
+            raise ValueError(
+                _(
+                    "must be {what} from 0 to {high}{also}, not {value!r}",
+                    what=_(what),
+                    high=high,
+                    also=also,
+                    value=value,
+                )
+            )
         return float(number)
 
     def schema(plain: Schema) -> Schema:
@@ -306,18 +351,18 @@ def one_of(what: str, *choices: str) -> Reader:
 
 def _text(value: Any) -> str:
     if isinstance(value, bool) or not isinstance(value, str | int | Percentage):
-        raise ValueError(f'must be text in quotes, like "Skřet", not {value!r}')
+        raise ValueError(_('must be text in quotes, like "Skřet", not {value!r}', value=value))
     text = unicodedata.normalize("NFC", str(value))
     if len(text) > limits.TEXT_LENGTH:
-        raise ValueError(f"is longer than the limit of {limits.TEXT_LENGTH} characters")
+        raise ValueError(_("is longer than the limit of {limit} characters", limit=limits.TEXT_LENGTH))
     if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in text):
-        raise ValueError(f"{text!r} holds a control character (from a backslash?); use 'single quotes'")
+        raise ValueError(_("{text!r} holds a control character (from a backslash?); use 'single quotes'", text=text))
     return text
 
 
 def _name(value: Any) -> str:
     if not (text := _text(value)).strip():
-        raise ValueError("must not be empty")
+        raise ValueError(_("must not be empty"))
     return text
 
 
@@ -339,7 +384,7 @@ def _named(table: Any) -> Any:
     if not isinstance(table, Mapping):
         return table
     if len(table) > limits.TABLE_ROWS:
-        raise ValueError(f"has more entries than the limit of {limits.TABLE_ROWS}")
+        raise ValueError(_("has more entries than the limit of {limit}", limit=limits.TABLE_ROWS))
     return respell(table, lambda key: words.fold(_name(key)))
 
 
@@ -358,8 +403,8 @@ Text = Annotated[str, Reader(_text, lambda _: dict(_TEXT))]
 Name = Annotated[str, Reader(_name, lambda _: dict(_NAME))]
 Word = Annotated[str, Reader(lambda value: words.fold(_name(value)), lambda _: dict(_NAME))]
 Words = Annotated[tuple[Word, ...], Listed]
-Chance = Annotated[float, up_to(1, "a chance", percentages=True)]
-Weight = Annotated[float, up_to(limits.POINTS, "a weight")]
+Chance = Annotated[float, up_to(1, N_("a chance"), percentages=True)]
+Weight = Annotated[float, up_to(limits.POINTS, N_("a weight"))]
 Points = Annotated[int, whole(0, limits.POINTS)]
 Modifier = Annotated[int, whole(-limits.STAT, limits.STAT)]
 Counter = Annotated[int, whole(1, limits.COUNTER)]

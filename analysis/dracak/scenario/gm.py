@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field
 
 from dracak.scenario.fields import Chance, Named, Table, Weight, one_of
-from dracak.translation import N_
+from dracak.translation import N_, _
 
 IDLE_KINDS = ("danger", "clash", "move")
 _DEFAULT_WEIGHTS = {("hard_moves", "harm"): 2.0, ("idle", "danger"): 2.0}
@@ -14,7 +14,7 @@ _DEFAULT_WEIGHTS = {("hard_moves", "harm"): 2.0, ("idle", "danger"): 2.0}
 
 def _one_above_zero(weights: dict[str, float]) -> dict[str, float]:
     if not any(weights.values()):
-        raise ValueError("weights must be 0 or more, and at least one must be above 0")
+        raise ValueError(_("weights must be 0 or more, and at least one must be above 0"))
     return weights
 
 

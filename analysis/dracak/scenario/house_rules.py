@@ -12,7 +12,7 @@ from pydantic import Field, model_validator
 from dracak import limits
 from dracak.scenario.dice import Dice, Group
 from dracak.scenario.fields import Flag, Modifier, Named, Roll, Stat, Table, Word, Words, one_of, whole
-from dracak.translation import N_
+from dracak.translation import N_, _
 
 Total = Annotated[int, whole(-limits.DICE_TOTAL, limits.DICE_TOTAL)]
 CORE_BANDS = ("strong", "weak", "miss")
@@ -68,7 +68,7 @@ class Band(Table):
     @model_validator(mode="after")
     def _has_a_bound(self) -> Self:
         if all(getattr(self, key) is None for key in ("total", "natural", "total_at_most", "natural_at_most")):
-            raise ValueError("needs total, natural, total_at_most or natural_at_most")
+            raise ValueError(_("needs total, natural, total_at_most or natural_at_most"))
         return self
 
     @property

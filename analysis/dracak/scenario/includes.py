@@ -19,7 +19,7 @@ from dracak.scenario.formulas.slots import key_for
 from dracak.scenario.gm import GM
 from dracak.scenario.house_rules import Rules, overlay
 from dracak.scenario.nesting import refusal
-from dracak.scenario.paths import OTHER_TRACK, SIDES, dotted, editable
+from dracak.scenario.paths import OTHER_TRACK, SIDES, Keys, dotted, editable
 from dracak.scenario.presets import KINDS, preset_names, preset_path, preset_spellings
 from dracak.scenario.respelling import in_english
 from dracak.scenario.sheets.books import entries_in, game_in, is_a_sheet, one_entry, values_in
@@ -27,6 +27,7 @@ from dracak.scenario.sheets.rosters import Entry
 from dracak.scenario.toml_file import read_toml
 from dracak.scenario.vocabulary import proper_key
 from dracak.scenario.words import fold, listing, readings, unknown
+from dracak.translation import _
 
 PARTS = {
     "scenarios": {
@@ -59,6 +60,13 @@ def resolve_includes(data: Mapping[str, Any], folder: Path, source: str) -> dict
     return _Resolver().table(
         in_english(data, "Scenario", source), "scenarios", (), _Origin(folder, source, (), "scenarios")
     )
+
+
+def may_include(keys: Keys, value: Any) -> bool:
+    """Whether a value that is set at this place can bring in a preset, a file or Czech keys."""
+    if isinstance(value, str):
+        return isinstance(keys[-1], int) or any(keys[-1] in parts for parts in PARTS.values())
+    return not isinstance(value, int | float | None)
 
 
 def resolve_game(data: Mapping[str, Any], folder: Path, source: str) -> tuple[dict[str, Any], list[str]]:
@@ -124,7 +132,7 @@ class _Resolver:
         own: dict[Any, Any] = {}
         uses: Any = []
         for key, value in table.items():
-            if fold(str(key)) == "use":
+            if fold(str(key)) == "use" or (kind == "values" and _is_a_czech_use(key, value)):
                 uses = value if isinstance(value, list | tuple) and not isinstance(value, Entry) else [value]
             elif part := PARTS.get(kind, {}).get(fold(str(key))):
                 own[key] = self.part(value, part, (*keys, key), origin)
@@ -161,7 +169,7 @@ class _Resolver:
             if kind == "games" and isinstance(name, str):
                 return self.table(game_in(name, origin.folder), kind, keys, origin)
             if kind not in SIDES:
-                raise ValueError("a sheet holds heroes, foes or values; name a preset or a .toml file")
+                raise ValueError(_("a sheet holds heroes, foes or values; name a preset or a .toml file"))
             entry = name if isinstance(name, Entry) else one_entry(name, origin.folder, kind)
 
         def resolve(abilities: list[Any], cell: str) -> Any:
@@ -186,26 +194,33 @@ class _Resolver:
         elif preset := preset_path(kind, str(name)):
             path = preset
         elif kind == "gm" and fold(str(name)) in readings("style"):
-            raise origin.refuse(keys, f"{name!r} is a style, not a preset; set gm.style")
+            raise origin.refuse(keys, _("{name!r} is a style, not a preset; set gm.style", name=name))
         else:
             raise origin.refuse(keys, _unknown_preset(name, kind))
         self.files_read += 1
         if len(origin.through) >= limits.INCLUDE_DEPTH or self.files_read > limits.INCLUDES:
             raise origin.refuse(
-                keys, f"past the limit of {limits.INCLUDE_DEPTH} files deep or {limits.INCLUDES} in all"
+                keys,
+                _(
+                    "past the limit of {depth} files deep or {files} in all",
+                    depth=limits.INCLUDE_DEPTH,
+                    files=limits.INCLUDES,
+                ),
             )
         try:
             data = read_toml(path)
         except InputError as error:
             raise origin.refuse(keys, str(error)) from None
         if path.resolve() in origin.through:
-            raise origin.refuse(keys, f"{name} uses itself, in a circle; remove one use")
+            raise origin.refuse(keys, _("{name} uses itself, in a circle; remove one use", name=name))
         inner = _Origin(path.parent, str(path), (*origin.through, path.resolve()), kind)
         within = SECTION_OF.get(kind, "")
         table = self.table(in_english(_unwrapped(data, kind), within, str(path)), kind, (), inner)
         if kind in _TABLES and not preset_path(kind, str(name)):
             if "heroes" in (proper_key(key, "Scenario") for key in table):
-                raise origin.refuse(keys, f"{name} is a whole scenario; name a file that holds just this table")
+                raise origin.refuse(
+                    keys, _("{name} is a whole scenario; name a file that holds just this table", name=name)
+                )
             # Now, while it is known which file a mistake is in.
             if problems := with_stand_ins(plain := editable(table), _TABLES[kind]):
                 raise refusal(str(path), problems, within)
@@ -214,13 +229,24 @@ class _Resolver:
         return table
 
 
+def _is_a_czech_use(key: object, value: Any) -> bool:
+    """Any key of [values] may be the name of one, so only a file's name tells."""
+    return proper_key(str(key)) == "use" and (is_a_sheet(value) or str(value).strip().lower().endswith(".toml"))
+
+
 def _unknown_preset(name: object, kind: str) -> str:
     if other := next((other for other in reversed(KINDS) if preset_path(other, str(name))), None):
         other, own = (typed(each, "kind of preset") for each in (other, kind))
         choices = listing(preset_names(kind), kind)
-        return f"{name!r} is a preset for {other}, not for {own}; choose from: {choices}; or name a .toml file"
+        return _(
+            "{name!r} is a preset for {other}, not for {own}; choose from: {choices}; or name a .toml file",
+            name=name,
+            other=other,
+            own=own,
+            choices=choices,
+        )
     problem = unknown("preset", name, preset_names(kind), preset_spellings(kind), kind)
-    return f"{problem}; or name a .toml file"
+    return _("{problem}; or name a .toml file", problem=problem)
 
 
 def _unwrapped(data: dict[str, Any], kind: str) -> Any:

@@ -11,9 +11,10 @@ from dracak.scenario.model import Scenario
 from dracak.scenario.presets import preset_names, preset_path
 from dracak.scenario.toml_file import read_toml
 from dracak.scenario.words import listing, unknown
+from dracak.translation import N_, _
 
 Source = Scenario | str | os.PathLike[str] | Mapping[str, Any]
-_A_GAME = (
+_A_GAME = N_(
     "this is a game or a sheet, not one fight; ask encounters, classes, stats, audit or report about it, "
     'or name its rows in a scenario, like foes = ["book.xlsx#Skřet"]'
 )
@@ -31,11 +32,13 @@ def load(source: Source, changes: Mapping[str, Any] | None = None) -> Scenario:
     elif isinstance(source, str | os.PathLike):
         name = os.fspath(source)
         if describes_a_game({"use": name}, Path()):
-            raise InputError(f"{name}: {_A_GAME}")
+            raise InputError(f"{name}: " + _(_A_GAME))
         path = _file(name)
         scenario = Scenario.from_data(resolve_includes(read_toml(path), path.parent, name), name)
     else:
-        raise InputError(f"{source!r} is not a scenario; give a file, a shipped name, a dict or a Scenario")
+        raise InputError(
+            _("{source!r} is not a scenario; give a file, a shipped name, a dict or a Scenario", source=source)
+        )
     return scenario.vary(changes or {})
 
 
@@ -51,8 +54,20 @@ def _file(name: str) -> Path:
         return preset
     for hidden_ending in (".txt", ".toml"):
         if os.path.isfile(name + hidden_ending):
-            raise InputError(f"{name}: there is no such file; did you mean {name}{hidden_ending}?")
+            raise InputError(
+                _(
+                    "{name}: there is no such file; did you mean {name}{hidden_ending}?",
+                    name=name,
+                    hidden_ending=hidden_ending,
+                )
+            )
     examples = unknown("example", name, preset_names())
     if Path(name).suffix:
-        examples = f"`dracak init {name}` writes one; or name an example: {listing(preset_names(), 'example')}"
-    raise InputError(f"{name}: there is no such file, and a scenario is needed; {examples}")
+        examples = _(
+            "`dracak init {name}` writes one; or name an example: {listing}",
+            name=name,
+            listing=listing(preset_names(), "example"),
+        )
+    raise InputError(
+        _("{name}: there is no such file, and a scenario is needed; {examples}", name=name, examples=examples)
+    )

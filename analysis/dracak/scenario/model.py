@@ -19,12 +19,12 @@ from dracak.scenario.formulas.arithmetic import LEVEL
 from dracak.scenario.formulas.recipes import FIRST_LEVEL, Calculation, Recipe
 from dracak.scenario.gm import GM, IDLE_KINDS
 from dracak.scenario.house_rules import Rules, in_force
-from dracak.scenario.includes import resolve_includes
+from dracak.scenario.includes import may_include, resolve_includes
 from dracak.scenario.nesting import refusal
 from dracak.scenario.policy import TARGET_RULES, BestPlay, Policy
 from dracak.scenario.respelling import all_in_english
 from dracak.scenario.vocabulary import proper_key
-from dracak.translation import N_
+from dracak.translation import N_, _
 
 FORMAT_VERSION = 1
 
@@ -102,8 +102,10 @@ class Scenario(Scene):
     def from_data(cls, data: Mapping[str, Any], source: str = "scenario", is_derived: bool = False) -> Self:
         """From plain data shaped like the file. It reads no other file, so `use` is not allowed."""
         if "heroes" not in data and {"weapon", "heroes"} & {proper_key(str(key)) for key in data} == {"weapon"}:
-            cure = 'name it in a scenario, like heroes = ["this-file.toml"]'
-            raise InputError(f"{source}: this describes one hero or foe, not a whole fight; {cure}")
+            cure = _('name it in a scenario, like heroes = ["this-file.toml"]')
+            raise InputError(
+                _("{source}: this describes one hero or foe, not a whole fight; {cure}", source=source, cure=cure)
+            )
         with explained(source):
             return cls.model_validate(data, context={"source": source, "is_derived": is_derived})
 
@@ -131,7 +133,7 @@ class Scenario(Scene):
         sets every hero's, since a hero's own would hide it. A title goes with the combatants that it was written for.
         """
         if not isinstance(changes, Mapping):
-            raise InputError(f'changes: give a dict, like {{"heroes.0.weapon": 3}}, not {changes!r}')
+            raise InputError(_('changes: give a dict, like {{"heroes.0.weapon": 3}}, not {changes!r}', changes=changes))
         if not changes:
             return self
         data = self.written()
@@ -140,7 +142,7 @@ class Scenario(Scene):
         overriding = {f"heroes.*.{key}": None for key in ("policy", "skill") if key in named}
         made: list[Change] = []
         for path, value in (*overriding.items(), *changes.items()):
-            for change in changes_at(data, path, value, self.source):
+            for change in (own := changes_at(data, path, value, self.source)):
                 if change.value is not None:
                     change.refuse_to_undo(made, self.source)
                     made.append(change)
@@ -150,7 +152,7 @@ class Scenario(Scene):
                     paths.assign(data, keys[:2], self.gm_weights(GM()).get(str(keys[1]), {}), self.source)
                 paths.assign(data, keys, change.value, self.source)
             # At once, so that a later path can reach into what this one brought in.
-            if not isinstance(value, int | float | None):
+            if any(may_include(change.keys, change.value) for change in own):
                 data = resolve_includes(data, Path(self.source).parent, self.source)
         titles.release(data)
         return self.from_data(data, self.source, self.is_derived)

@@ -4,6 +4,7 @@ import re
 
 from dracak.scenario.dice import Dice, Group
 from dracak.scenario.words import MINUS, plain_signs
+from dracak.translation import N_, _
 
 # The schema shares these patterns, so they spell out both cases and use nothing peculiar to Python.
 _NUMBER = r"\d{1,12}"
@@ -17,10 +18,10 @@ _AVERAGE = rf"{_NUMBER}(?:[.,]5)?"
 PATTERN = rf"^\s*(?:{_SUM}|(?:{_AVERAGE}\s*)?\(\s*{_SUM}\s*\)|{_SUM}\s*\(\s*{_AVERAGE}\s*\))\s*$"
 
 _NOT_MODELLED = {
-    r"[dk] ?\d+ ?(!|\+ ?($|[-+)])|(x|e|ex)( ?$| ?[-+<>=]))": "exploding dice (rolled again on the top face)",
-    r"[dk] ?\d+ ?r[ro]? ?[<>=]* ?\d": "rerolled dice",
-    r"[dk] ?\d+.*[*x×·/] ?\d|\d ?[*x×·] ?\(?\d*[dk] ?\d": "multiplied or divided dice",
-    r"\d[dk]f\b": "Fate dice (4dF is the same as 4d3-8)",
+    r"[dk] ?\d+ ?(!|\+ ?($|[-+)])|(x|e|ex)( ?$| ?[-+<>=]))": N_("exploding dice (rolled again on the top face)"),
+    r"[dk] ?\d+ ?r[ro]? ?[<>=]* ?\d": N_("rerolled dice"),
+    r"[dk] ?\d+.*[*x×·/] ?\d|\d ?[*x×·] ?\(?\d*[dk] ?\d": N_("multiplied or divided dice"),
+    r"\d[dk]f\b": N_("Fate dice (4dF is the same as 4d3-8)"),
 }
 
 
@@ -42,11 +43,11 @@ def parse_dice(text: str) -> Dice:
 def _why_not(text: str) -> str:
     start = text[:200]
     if found := re.search(r"[dk] ?\d+ ?k(?![hl]) ?(\d*)", start):
-        return f"is ambiguous: write kh{found[1] or 1} to keep the highest or kl{found[1] or 1} the lowest"
+        return _("is ambiguous: write kh{count} to keep the highest or kl{count} the lowest", count=found[1] or 1)
     for pattern, name in _NOT_MODELLED.items():
         if re.search(pattern, start):
-            return f"means {name}, which dracak does not roll; write plain dice, like 2d6 or 1d6+1"
-    return "is not dice; write them like 2d6, 2k6, 1d4-1, 1d6+1d4 or 3d6kh2+1"
+            return _("means {name}, which dracak does not roll; write plain dice, like 2d6 or 1d6+1", name=_(name))
+    return _("is not dice; write them like 2d6, 2k6, 1d4-1, 1d6+1d4 or 3d6kh2+1")
 
 
 def _beside_their_average(text: str) -> Dice:
@@ -56,7 +57,13 @@ def _beside_their_average(text: str) -> Dice:
     dice = _sum(notation)
     mean = round(sum(total * chance for total, chance in dice.chances().items()), 6)
     if average and abs(float(average.replace(",", ".")) - mean) >= 1:
-        raise ValueError(f"gives {average} beside dice whose average is {mean:g}; write just the dice or the number")
+        raise ValueError(
+            _(
+                "gives {average} beside dice whose average is {mean:g}; write just the dice or the number",
+                average=average,
+                mean=mean,
+            )
+        )
     return dice
 
 
@@ -73,7 +80,7 @@ def _sum(text: str) -> Dice:
             groups.append(_group(term, sign))
     dice = Dice.sum_of(groups, bonus)
     if limit := dice.broken_limit():
-        raise ValueError(f"is past the limit of {limit}")
+        raise ValueError(_("is past the limit of {limit}", limit=limit))
     return dice
 
 
@@ -81,10 +88,10 @@ def _group(term: str, sign: int) -> Group:
     ((rolled, faces, selection, selected),) = re.findall(_GROUP, term)
     count, sides = int(rolled or 1), 100 if faces == "%" else int(faces)
     if not (count and sides):
-        raise ValueError("needs at least one die, of at least one side")
+        raise ValueError(_("needs at least one die, of at least one side"))
     if not selection:
         return Group(count, sides, 0, sign)
     kept = int(selected or 1) if selection.startswith("k") else count - int(selected or 1)
     if not 1 <= kept <= count:
-        raise ValueError(f"must keep from 1 to {count} dice")
+        raise ValueError(_("must keep from 1 to {count} dice", count=count))
     return Group(count, sides, kept if selection in ("kh", "dl") else -kept, sign)

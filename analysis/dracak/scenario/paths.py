@@ -9,15 +9,17 @@ from typing import Any
 from dracak import limits
 from dracak.errors import InputError
 from dracak.scenario.fields import Percentage, Table
-from dracak.scenario.nesting import refusal, section_at
+from dracak.scenario.nesting import refusal, section_at, shown_place
 from dracak.scenario.presets import czech_title
 from dracak.scenario.respelling import english_key, from_czech
 from dracak.scenario.toml_file import unambiguous_float
 from dracak.scenario.words import STATS, fold, readings, unknown
+from dracak.translation import _
 
 Keys = tuple[str | int, ...]
 SIDES = ("heroes", "foes")
 OTHER_TRACK: dict[Any, str] = {"endurance": "wounds", "wounds": "endurance"}
+_PLAIN = frozenset((str, int, float, bool, type(None)))
 _LISTS = (*SIDES, "script", "encounters", "when")
 _BARE_VALUE = re.compile(r""""(?:[^"\\]|\\.)*"|'[^']*'|(?<=[=\[,])(?P<bare>[^=\[\]{},"']+)(?=[,\]}])""")
 _STAT_SPELLINGS = {fold(stat): stat for stat in STATS}
@@ -50,7 +52,7 @@ def _quoted(found: re.Match[str]) -> str:
 def parse_assignment(text: str) -> tuple[str, str]:
     """PATH=VALUE as its two sides. A path may start with "=", since a name may."""
     if not (found := re.fullmatch(r"\s*(.[^=]*?)\s*=(.*\S.*)", text, re.DOTALL)):
-        raise InputError(f"{text!r}: write PATH=VALUE, like heroes.0.stats.SIL=2")
+        raise InputError(_("{text!r}: write PATH=VALUE, like heroes.0.stats.SIL=2", text=text))
     return found[1], found[2]
 
 
@@ -67,11 +69,11 @@ def locate(data: Mapping[str, Any], path: str, source: str) -> list[Keys]:
     parts = [part.strip() for part in re.sub(r"\[(\d+|\*)\]", r".\1", str(path)).split(".")]
     try:
         if not all(parts) or len(parts) > limits.NESTING:
-            raise ValueError("is not a path; write one like heroes.0.stats.SIL")
+            raise ValueError(_("is not a path; write one like heroes.0.stats.SIL"))
         parts[0] = first_key(data, *parts)
         places = _descend(data, data, _with_side(data, _as_a_value(data, parts)), (), "Scenario")
         if places[0][-1] == "use":
-            raise ValueError("use only starts a table; to swap in a preset or file, set the table: foes.0=goblin")
+            raise ValueError(_("use only starts a table; to swap in a preset or file, set the table: foes.0=goblin"))
         return places
     except ValueError as error:
         raise InputError.at(source, [(path, str(error))]) from None
@@ -84,7 +86,7 @@ def first_key(data: Mapping[str, Any], *parts: str, within: str = "Scenario") ->
     """
     word = fold(parts[0])
     if word in from_czech(within):
-        values = map(fold, map(str, data.get("values", ()))) if len(parts) == 1 else ()
+        values = map(fold, map(str, data.get("values") or ())) if len(parts) == 1 else ()
         if word in values or any(_named(data.get(side), list(parts))[0] for side in SIDES):
             return parts[0]
     return readings(within).get(word, parts[0])
@@ -116,7 +118,7 @@ def _as_a_value(data: Mapping[str, Any], parts: list[str]) -> list[str]:
     values = data.get("values")
     known = ["level", *(map(fold, map(str, values)) if isinstance(values, Mapping) else ())]
     if len(parts) == 2 and fold(parts[0]) == "values" and fold(parts[1]) not in known:
-        raise ValueError(f"{unknown('value', parts[1], known)}; or add it to [values]")
+        raise ValueError(_("{problem}; or add it to [values]", problem=unknown("value", parts[1], known)))
     is_short = len(parts) == 1 and fold(parts[0]) in known and fold(parts[0]) not in (*_TOP_LEVEL, *_SETTINGS)
     return ["values", *parts] if is_short else parts
 
@@ -126,7 +128,7 @@ def _with_side(data: Mapping[str, Any], parts: list[str]) -> list[str]:
     if fold(parts[0]) in _TOP_LEVEL or (len(parts) == 1 and not sides):
         return parts
     if len(sides) > 1:
-        raise ValueError("both a hero and a foe have that name; start the path with heroes. or foes.")
+        raise ValueError(_("both a hero and a foe have that name; start the path with heroes. or foes."))
     if not sides:
         names = [name for side in SIDES for name in _names(data.get(side)) if name]
         raise ValueError(unknown("table or combatant", parts[0], [*_TOP_LEVEL, *names], within="Scenario"))
@@ -169,6 +171,10 @@ def key_in(
     return there(english) or fold(english)
 
 
+def _last(keys: Keys) -> str:
+    return shown_place(str(keys[-1]), section_at(keys[:-1]))
+
+
 def _in_czech(entry: Any) -> str:
     """What an ability or a preset's encounter is called in Czech."""
     (name,) = _names([entry])
@@ -178,18 +184,20 @@ def _in_czech(entry: Any) -> str:
 
 def _entries(entries: Any, parts: list[str], keys: Keys) -> tuple[list[int], int]:
     if not entries:
-        raise ValueError(f"the scenario has no {keys[-1]} to change")
+        raise ValueError(_("the scenario has no {key} to change", key=_last(keys)))
     if parts[0] == "*":
         return list(range(len(entries))), 1
     if re.fullmatch(r"[0-9]{1,9}", parts[0]):
         if int(parts[0]) >= len(entries):
-            raise ValueError(f"{keys[-1]} are numbered from 0 to {len(entries) - 1}")
+            raise ValueError(_("{key} are numbered from 0 to {last}", key=_last(keys), last=len(entries) - 1))
         return [int(parts[0])], 1
     numbers, span = _named(entries, parts)
     if not numbers:
         numbers, span = _named([{"name": _in_czech(entry)} for entry in entries], parts)
     if len(numbers) > 1:
-        raise ValueError(f"entries {numbers} of {keys[-1]} share that name; use a number or *")
+        raise ValueError(
+            _("entries {numbers} of {key} share that name; use a number or *", numbers=numbers, key=_last(keys))
+        )
     if not numbers:
         names = filter(None, _names(entries))
         raise ValueError(unknown("entry", parts[0], [*names, *map(str, range(min(len(entries), 10))), "*"]))
@@ -198,13 +206,15 @@ def _entries(entries: Any, parts: list[str], keys: Keys) -> tuple[list[int], int
 
 def editable(value: Any, depth: int = 0) -> Any:
     """A fresh copy as dicts and lists, so that later changes never reach the caller's own."""
-    if isinstance(value, str | int | float | None) or depth > limits.NESTING:
+    if type(value) in _PLAIN or depth > limits.NESTING:
         return value
-    if isinstance(value, Table):
+    if isinstance(value, list | tuple):
+        return [editable(item, depth + 1) for item in value]
+    if type(value) is not dict and isinstance(value, Table):
         value = value.written()
-    if isinstance(value, Mapping):
-        return {key: editable(item, depth + 1) for key, item in value.items()}
-    return [editable(item, depth + 1) for item in value] if isinstance(value, list | tuple) else value
+    if isinstance(value, dict | Mapping):
+        return {key: item if type(item) in _PLAIN else editable(item, depth + 1) for key, item in value.items()}
+    return value
 
 
 def assign(data: dict[str, Any], keys: Keys, value: Any, source: str) -> None:
@@ -221,7 +231,19 @@ def assign(data: dict[str, Any], keys: Keys, value: Any, source: str) -> None:
         if key == "policy" and not isinstance(child, dict):
             child = {"base": child} if child else dict(_shared_policy(data))
         elif child is not None and not isinstance(child, dict | list | tuple):
-            raise refusal(source, [(dotted(keys), f"{key} is a single value and has no {keys[depth + 1]!r}")])
+            raise refusal(
+                source,
+                [
+                    (
+                        dotted(keys),
+                        _(
+                            "{key} is a single value and has no {part!r}",
+                            key=_last(keys[: depth + 1]),
+                            part=keys[depth + 1],
+                        ),
+                    )
+                ],
+            )
         node[key] = node = list(child) if isinstance(child, tuple) else child or {}
     if value is not None:
         node[keys[-1]] = editable(value)

@@ -21,7 +21,7 @@ from dracak.scenario.fields import (
     up_to,
     whole,
 )
-from dracak.translation import N_
+from dracak.translation import N_, _
 
 # seize, dash and level are legal only where a scenario has an objective or levelling.
 NAMED_LISTS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
@@ -87,7 +87,7 @@ class When(Lists):
 def _function_or_its_name(value: Any) -> Any:
     if callable(value) or isinstance(value, str):
         return value
-    raise ValueError("must be a Python function")
+    raise ValueError(_("must be a Python function"))
 
 
 def _function_name(function: Any) -> str:
@@ -137,7 +137,7 @@ class Policy(Lists):
         return self.base if self.base and self.model_fields_set == {"base"} else "custom"
 
 
-Price = Annotated[float, up_to(100, "a price, in wins,")]
+Price = Annotated[float, up_to(100, N_("a price, in wins,"))]
 
 
 class BestPlay(Table):

@@ -134,7 +134,7 @@ class _Walk:
             # Two English spellings are left to the table, which lists them among its other mistakes.
             if (first := typed_as.setdefault(key, typed)) is not typed and fold(str(first)) != word:
                 raise refusal(self._source, [(".".join(map(str, place)), given_twice(first, typed))], self._root)
-            if not isinstance(value, int | float):
+            if type(value) is not int:
                 value = self._value(value, within, key, place, key != word or (is_czech and within not in KEYS))
             respelt[typed if key == word or first is not typed else key] = value
         return respelt

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self, get_args
 from pydantic import Field, model_validator
 
 from dracak import limits
+from dracak.scenario.czech import typed
 from dracak.scenario.fields import (
     Counter,
     Flag,
@@ -21,8 +22,8 @@ from dracak.scenario.fields import (
     one_of,
     whole,
 )
-from dracak.scenario.words import fold, readings
-from dracak.translation import N_
+from dracak.scenario.words import fold, listing, readings
+from dracak.translation import N_, _
 
 On = Literal[
     "always", "fight_start", "round_start", "turn", "action", "roll", "result",
@@ -200,8 +201,8 @@ class Trigger(Table):
     def _from_shorthand(cls, value: Any) -> Any:
         if isinstance(value, dict):
             for wrong in value:
-                if fold(str(wrong)) in ("if", "when", "condition"):
-                    raise ValueError(f"unknown key {wrong!r}; a condition is called only_if")
+                if fold(str(wrong)) in ("if", "when", "condition", "kdyz", "podminka"):
+                    raise ValueError(_("unknown key {wrong!r}; a condition is called only_if", wrong=wrong))
         return value
 
     @property
@@ -228,24 +229,43 @@ class Trigger(Table):
             raise ValueError(problem)
         return self
 
+    @property
+    def _when(self) -> str:
+        return _('on = "{on}"', on=typed(self.on, "trigger"))
+
     def _misplaced(self) -> str | None:
-        on = f'on = "{self.on}"'
         if self.again is not None and self.on != "turn_end":
-            return f'with {on}, another turn would set itself off for ever; use on = "turn_end"'
+            return _('with {on}, another turn would set itself off for ever; use on = "turn_end"', on=self._when)
         for deed in self.deeds:
             if deed not in _CAN_DO[self.on]:
-                fitting = ", ".join(trigger for trigger, deeds in _CAN_DO.items() if deed in deeds)
-                return f"{deed} can never happen with {on}; it works on: {fitting}"
+                fitting = listing((trigger for trigger, deeds in _CAN_DO.items() if deed in deeds), "trigger")
+                return _(
+                    "{deed} can never happen with {on}; it works on: {fitting}",
+                    deed=typed(deed, "Trigger"),
+                    on=self._when,
+                    fitting=fitting,
+                )
         for key, triggers in _CAN_ASK.items():
             if self.only_if.is_given(key) and self.on not in triggers:
-                return f"only_if.{key} can never hold with {on}; it is known on: {', '.join(triggers)}"
+                return _(
+                    "only_if.{key} can never hold with {on}; it is known on: {listing}",
+                    key=typed(key, "Condition"),
+                    on=self._when,
+                    listing=listing(triggers, "trigger"),
+                )
         for deed, details in _BELONGS_TO.items():
             for key in details:
                 if self.is_given(key) and not self.is_given(deed):
-                    return f"{key} does nothing without {deed}; add {deed}, or if it is a condition, put it in only_if"
+                    return _(
+                        "{key} does nothing without {deed}; add {deed}, or if it is a condition, put it in only_if",
+                        key=typed(key, "Trigger"),
+                        deed=typed(deed, "Trigger"),
+                    )
         for key in _OF_AN_ACTION:
             if self.is_given(key) and self.on != "action":
-                return f'{key} belongs to on = "action"; if it is a condition, put it in only_if'
+                return _(
+                    '{key} belongs to on = "action"; if it is a condition, put it in only_if', key=typed(key, "Trigger")
+                )
         return None
 
     def _contradiction(self) -> str | None:
@@ -254,54 +274,58 @@ class Trigger(Table):
         changes_a_hit = self.dealt or self.taken or self.intercept
         is_fallen = self.on == "fall" and is_own and not self.revive
         mistakes = {
-            "it does nothing; give it an effect, such as dealt = 1": not (self.deeds or costs),
-            "only_if.strength is known only after the hit, too late to change it": only_if.strength and changes_a_hit,
-            "a choice is made on turn, roll or result": self.choice and self.on not in ("turn", "roll", "result"),
-            "only the hero in the exchange can choose, or roll again": (self.choice or self.reroll) and not is_own,
-            "only_if.achieved is known only after the choices of an exchange": (
+            N_("it does nothing; give it an effect, such as dealt = 1"): not (self.deeds or costs),
+            N_("only_if.strength is known only after the hit, too late to change it"): only_if.strength
+            and changes_a_hit,
+            N_("a choice is made on turn, roll or result"): self.choice and self.on not in ("turn", "roll", "result"),
+            N_("only the hero in the exchange can choose, or roll again"): (self.choice or self.reroll) and not is_own,
+            N_("only_if.achieved is known only after the choices of an exchange"): (
                 self.is_decided_in_the_exchange and only_if.achieved is not None
             ),
-            "sensible and on_request are for an action or a choice": (
+            N_("sensible and on_request are for an action or a choice"): (
                 (self.sensible or self.on_request) and not self.is_optional
             ),
-            "sensible is judged before the exchange; put what the exchange shows in only_if": (
+            N_("sensible is judged before the exchange; put what the exchange shows in only_if"): (
                 sensible.reads_the_story or sensible.strength or sensible.harm_kind
             ),
-            "whose works with always, roll, result, hit, struck and fall": (
+            N_("whose works with always, roll, result, hit, struck and fall"): (
                 not is_own and self.on not in ("always", "roll", "result", "hit", "struck", "fall")
             ),
-            'what holds "always" has no cost; pay on a trigger that gives a status': self.on == "always" and costs,
-            "only_if.harm_kind with always can change only taken": (
+            N_('what holds "always" has no cost; pay on a trigger that gives a status'): self.on == "always" and costs,
+            N_("only_if.harm_kind with always can change only taken"): (
                 self.on == "always" and only_if.harm_kind and self.deeds != ["taken"]
             ),
-            f'on = "{self.on}" has no opponent; aim it at enemies': (
+            N_('on = "{on}" has no opponent; aim it at enemies'): (
                 self.to in ("opponent", "other_enemies") and self.on not in IN_AN_EXCHANGE
             ),
-            'intercept takes the hit meant for another; add whose = "ally"': self.intercept and self.whose != "ally",
-            'wait and revive act on the owner alone; leave out "to" and "whose"': (
+            N_('intercept takes the hit meant for another; add whose = "ally"'): self.intercept
+            and self.whose != "ally",
+            N_('wait and revive act on the owner alone; leave out "to" and "whose"'): (
                 (self.wait or self.revive) and (self.to != "self" or not is_own)
             ),
-            "it would rise again for ever; add cost = { uses = 1 }": self.revive and not self.cost.uses,
-            'arrive brings in the owner, or to = "waiting_ally"': self.arrive
+            N_("it would rise again for ever; add cost = {{ uses = 1 }}"): self.revive and not self.cost.uses,
+            N_('arrive brings in the owner, or to = "waiting_ally"'): self.arrive
             and self.to not in ("self", "waiting_ally"),
-            'to = "waiting_ally" needs arrive = true': self.to == "waiting_ally" and not self.arrive,
-            "whoever has a status has no uses of the ability that gave it": (
+            N_('to = "waiting_ally" needs arrive = true'): self.to == "waiting_ally" and not self.arrive,
+            N_("whoever has a status has no uses of the ability that gave it"): (
                 self.during and (self.cost.uses or only_if.used_up is not None)
             ),
-            "it can never both have and lack a status": only_if.has and only_if.has == only_if.lacks,
-            "it can never cost a use when they are used up": only_if.used_up and self.cost.uses,
-            'stacks = "bonus" is for an action with move = "help"': self.stacks == "bonus" and self.move != "help",
-            'an action with no move has no roll and no hits; add move = "attack"': (
+            N_("it can never both have and lack a status"): only_if.has and only_if.has == only_if.lacks,
+            N_("it can never cost a use when they are used up"): only_if.used_up and self.cost.uses,
+            N_('stacks = "bonus" is for an action with move = "help"'): self.stacks == "bonus" and self.move != "help",
+            N_('an action with no move has no roll and no hits; add move = "attack"'): (
                 self.on == "action" and self.move == "none" and (self.roll or self.dealt or self.taken or self.stat)
             ),
-            "the status would run out at once, as the round ends; give it 2 rounds or more": (
+            N_("the status would run out at once, as the round ends; give it 2 rounds or more"): (
                 self.on == "round_end" and self.rounds == 1
             ),
-            "the owner is out, so this can never take effect; add revive = true, or aim it at others": (
+            N_("the owner is out, so this can never take effect; add revive = true, or aim it at others"): (
                 is_fallen and (self.while_giver_stands or (self.to == "self" and self.deeds))
             ),
-            "one who has yet to arrive has no turns or exchanges; arrive on round_start or round_end": (
+            N_("one who has yet to arrive has no turns or exchanges; arrive on round_start or round_end"): (
                 self.arrive and self.to == "self" and is_own and self.on not in ("round_start", "round_end")
             ),
         }
-        return next((message for message, is_made in mistakes.items() if is_made), None)
+        return next(
+            (_(message, on=typed(self.on, "trigger")) for message, is_made in mistakes.items() if is_made), None
+        )

@@ -22,6 +22,7 @@ from dracak.scenario.encounters import Scene
 from dracak.scenario.model import Scenario
 from dracak.scenario.nesting import refusal
 from dracak.scenario.triggers import Danger
+from dracak.translation import _
 
 _FLAGS = np.array([FLAGS_OF_FATE[fate] for fate in Fate])
 
@@ -40,14 +41,16 @@ class EncodedCast(Cast):
         self.first_cells = np.cumsum([0, *(track.cells for track in self.tracks)])
         self._first_cells: list[int] = self.first_cells.tolist()
         if self.first_cells[-1] > limits.HARM_STATES:
-            self._refuse(f"all the endurance together is past the limit of {limits.HARM_STATES // 2}; lower it")
+            self._refuse(
+                _("all the endurance together is past the limit of {limit}; lower it", limit=limits.HARM_STATES // 2)
+            )
         self.hardest = np.array([track.member.hardest for track in self.tracks])
         """For each kind: past this, a hit's strength is overkill."""
         self.layout = Layout(self.highest_posture())
         self.after_hit, self.harm_sights = self._harm_table()
         self.sight_end = self.layout.end + (self.harm_sights - 1).bit_length()
         if self.sight_end > SIGHT_END:
-            self._refuse("a policy function cannot tell so many states of harm apart; lower endurance")
+            self._refuse(_("a policy function cannot tell so many states of harm apart; lower endurance"))
         self._healed: dict[int, Ints] = {}
 
     def _refuse(self, message: str) -> None:

@@ -21,6 +21,7 @@ from dracak.errors import TooLargeError
 from dracak.rules.events import Chooser
 from dracak.rules.state import Ending, is_win
 from dracak.rules.tactics import aim_of
+from dracak.translation import _
 
 _MOST_ROUNDS = 500
 _FOR_EVER = 1e7
@@ -67,7 +68,9 @@ def settle(odds: Odds) -> None:
 
 
 def _unsettled(odds: Odds) -> TooLargeError:
-    return too_large(odds.graph.cast, f"the best choices have not settled after {_MOST_ROUNDS} improvements")
+    return too_large(
+        odds.graph.cast, _("the best choices have not settled after {limit} improvements", limit=_MOST_ROUNDS)
+    )
 
 
 class Game:
@@ -93,7 +96,7 @@ class Game:
     def settle(self, aim: Aim, choosers: set[Chooser]) -> None:
         is_cruel = self._style == "cruel" and Chooser.GM in choosers
         friends = choosers - {Chooser.GM} if self._style != "kind" else choosers
-        for _ in range(_MOST_ROUNDS):
+        for _round in range(_MOST_ROUNDS):
             if is_cruel:
                 # Stalling ties with any other pick until it is tried; a discount makes the GM try it.
                 self.optimise(aim._replace(discount=0.999), {Chooser.GM})
@@ -112,7 +115,7 @@ class Game:
             self.optimise(Aim(0 * aim.reward, costs, -_FOR_EVER, tolerance=1e-9), friends, among_best=(aim, values))
 
     def optimise(self, aim: Aim, movers: set[Chooser], among_best: tuple[Aim, Floats] | None = None) -> Floats:
-        for _ in range(_MOST_ROUNDS):
+        for _round in range(_MOST_ROUNDS):
             values = self.evaluate(aim)
             if not self.improve(aim, values, movers, among_best):
                 return values

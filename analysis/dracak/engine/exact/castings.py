@@ -11,6 +11,7 @@ from dracak.engine.tables.plays import Plays
 from dracak.rules.fights import EVERY, NOBODY
 from dracak.rules.rounds import Turn
 from dracak.rules.targets import must_pick
+from dracak.translation import _
 
 
 class Castings(NamedTuple):
@@ -32,7 +33,7 @@ def castings(turn: Turn, batch: Batch, tables: Tables, plays: Plays | None, most
     for hero in turn.choosers:
         shares = _shares_of_targets(hero, batch, plays)
         if np.count_nonzero(shares) > most:
-            raise too_large(cast, "its heroes can take their targets in too many ways")
+            raise too_large(cast, _("its heroes can take their targets in too many ways"))
         kept, target = shares.T.nonzero()
         batch, lane, chance = batch.part(kept), lane[kept], chance[kept] * shares[target, kept]
         batch.targets[hero] = target

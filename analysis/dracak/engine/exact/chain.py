@@ -18,6 +18,7 @@ from dracak.rules.events import TALLIES
 from dracak.rules.state import Ending, is_win
 from dracak.scenario.encounters import Campaign
 from dracak.scenario.model import Scenario
+from dracak.translation import _, grouped
 
 NEGLIGIBLE = 1e-16
 _ALMOST_ONE = float(np.nextafter(1, 0))
@@ -48,7 +49,10 @@ class Chain:
         seen, lasting, lengths = np.zeros(len(chances)), 1.0, list[float]()
         while len(lengths) < most and lasting > NEGLIGIBLE:
             if len(lengths) * self._onward.nnz > limits.EXACT_STEPS:
-                raise too_large(self.graph.cast, f"it goes on past {len(lengths):,} exchanges; lower max_exchanges")
+                raise too_large(
+                    self.graph.cast,
+                    _("it goes on past {exchanges} exchanges; lower max_exchanges", exchanges=grouped(len(lengths))),
+                )
             seen += chances
             chances = self._onward @ chances
             ended, lasting = np.einsum("ki,i", self._over_or_going, chances).tolist()

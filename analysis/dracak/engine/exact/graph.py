@@ -26,6 +26,7 @@ from dracak.engine.tables.plays import Plays
 from dracak.rules.endings import hero_is_out
 from dracak.rules.fights import EVERY
 from dracak.rules.state import Ending
+from dracak.translation import _, grouped
 
 _PIECE = 1 << 17
 _WORDS_AT_ONCE = 1 << 22
@@ -141,7 +142,9 @@ class Graph:
 
     def check_size(self, states: int) -> None:
         if states > self._budget.states:
-            raise too_large(self.cast, f"it has more than {self._budget.states:,} reachable states")
+            raise too_large(
+                self.cast, _("it has more than {states} reachable states", states=grouped(self._budget.states))
+            )
 
     @property
     def has_open_choices(self) -> bool:
@@ -153,7 +156,7 @@ class Graph:
         if not len(turns.state):
             return
         if self.cast.powers or self.cast.choosers:  # Then each exchange needs a lane of its own.
-            _, batch, meeting = self.meeting(turns)
+            _states, batch, meeting = self.meeting(turns)
         else:
             batch = self._form.batch(self._states.all[:, first:stop])
             pair = self.words[turns.hero, turns.state], self.words[turns.foe, turns.state]
@@ -165,7 +168,10 @@ class Graph:
         self.branches.catch_up()
         counts = self.branches.counts(turns.pairing)
         if len(self.successors) + counts.sum() > self._budget.transitions:
-            raise too_large(self.cast, f"it has more than {self._budget.transitions:,} transitions")
+            raise too_large(
+                self.cast,
+                _("it has more than {transitions} transitions", transitions=grouped(self._budget.transitions)),
+            )
         self._turns.add(np.vstack(turns))
         self.turn_chance.add(chance)
 

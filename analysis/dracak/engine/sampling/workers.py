@@ -25,7 +25,7 @@ def run_batch(work: Callable[[Item], Answer], items: Sequence[Item]) -> list[Ans
     return [work(item) for item in items]
 
 
-def _end_with(parent: int) -> None:
+def end_with(parent: int) -> None:
     """Runs in each helper. A parent that is killed cannot stop them, and they would hold its pipes open."""
     import psutil
 
@@ -47,7 +47,7 @@ def _pool(helpers: int) -> Iterator[Executor]:
     # It starts a helper afresh whose caches have grown, which loses nothing and is no news to a designer.
     warnings.filterwarnings("ignore", "A worker (was restarted|stopped) while")
     one_thread = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-    pool = ProcessPoolExecutor(helpers, initializer=_end_with, initargs=(os.getpid(),), env=one_thread)
+    pool = ProcessPoolExecutor(helpers, initializer=end_with, initargs=(os.getpid(),), env=one_thread)
     try:
         # Processes started while Ctrl-C is ignored go on ignoring it, which leaves it to this one.
         with ExitStack() as restore:

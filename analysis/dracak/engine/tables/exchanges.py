@@ -36,6 +36,7 @@ from dracak.rules.situation import Situation
 from dracak.rules.state import Cue
 from dracak.scenario.dice import Dice
 from dracak.scenario.nesting import refusal
+from dracak.translation import N_, _, grouped
 
 DEALT, TAKEN = TALLIES.index("dealt"), TALLIES.index("taken")
 _DIRECT_KEY_BITS = 22
@@ -218,10 +219,12 @@ class Tables:
             pairings = self._pairing_of_key.take(key)
         return pairings
 
-    def _refuse(self, limit: int, what: str = "different situations") -> None:
+    def _refuse(self, limit: int, what: str = N_("different situations")) -> None:
         place = "abilities" if self.cast.powers else "policy"
-        cure = "give them fewer choices, or let the policy read fewer things"
-        message = f"the heroes meet more than the limit of {limit} {what}; {cure}"
+        cure = _("give them fewer choices, or let the policy read fewer things")
+        message = _(
+            "the heroes meet more than the limit of {limit} {what}; {cure}", limit=limit, what=_(what), cure=cure
+        )
         raise refusal(self.cast.scenario.source, [(place, message)])
 
     def _fill(self, batch: Batch, meeting: Meeting, new: Ints, foreseen: Sequence[Foreseen]) -> Ints:
@@ -256,7 +259,7 @@ class Tables:
                 now, modifiers, *sides = key
                 self.pairings.append(Pairing(menu_for(now, modifiers), *sides))
                 if (events := events + len(self.pairings[-1].menu.chances)) > limits.EVENTS:
-                    self._refuse(limits.EVENTS, "ways for their exchanges to go")
+                    self._refuse(limits.EVENTS, N_("ways for their exchanges to go"))
         if len(self.pairings) > limits.SITUATIONS:
             self._refuse(limits.SITUATIONS)
         if len(self.pairings) > known:
@@ -276,7 +279,7 @@ class Tables:
         faces = hits.bounds.all[folded_in + 1] - first
         pairs = faces.prod(axis=0)
         if len(self.event) + pairs.sum() > _MOST_OUTCOMES:
-            raise too_large(cast, f"its exchanges have more than {_MOST_OUTCOMES:,} outcomes")
+            raise too_large(cast, _("its exchanges have more than {limit} outcomes", limit=grouped(_MOST_OUTCOMES)))
         event, pair = runs(0 * pairs, pairs)
         rolls = first[:, event] + divmod(pair, faces[-1, event])
         values = hits.value.all[rolls]
@@ -329,6 +332,10 @@ class Tables:
 
 def too_large(cast: Cast, why: str) -> TooLargeError:
     return TooLargeError(
-        f"{cast.scenario.source}: this fight is past the limit for exact odds, best play and a cruel or kind "
-        f"GM: {why}. Use `dracak simulate` with a fair GM and skilled or a named policy, or make the fight smaller"
+        _(
+            "{source}: this fight is past the limit for exact odds, best play and a cruel or kind GM: {why}. Use "
+            "`dracak simulate` with a fair GM and skilled or a named policy, or make the fight smaller",
+            source=cast.scenario.source,
+            why=why,
+        )
     )

@@ -11,6 +11,7 @@ from typing import Any
 
 from dracak import limits
 from dracak.scenario.words import STATS, fold, plain_signs, unknown
+from dracak.translation import _
 
 LEVEL = "level"
 Numbers = Mapping[str, float]
@@ -33,7 +34,12 @@ _OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
 }  # fmt: skip
 _PARTS = (ast.BinOp, ast.UnaryOp, ast.Compare, ast.IfExp, ast.BoolOp, ast.And, ast.Or, ast.Name, ast.Load, *_OPERATORS)
 BY_LEVEL = "by_level"
-_HELP = f"a formula has numbers, names, + - * / //, brackets and {', '.join([*FUNCTIONS, BY_LEVEL])}"
+
+
+def _help() -> str:
+    return _(
+        "a formula has numbers, names, + - * / //, brackets and {listing}", listing=", ".join([*FUNCTIONS, BY_LEVEL])
+    )
 
 
 def _is_allowed(node: ast.AST) -> bool:
@@ -46,26 +52,26 @@ def _is_allowed(node: ast.AST) -> bool:
 def parsed(formula: str) -> ast.expr:
     """With its names folded. Raises ValueError with the cure."""
     if len(formula) > limits.TEXT_LENGTH:
-        raise ValueError(f"is longer than the limit of {limits.TEXT_LENGTH} characters")
+        raise ValueError(_("is longer than the limit of {limit} characters", limit=limits.TEXT_LENGTH))
     plain = " ".join(plain_signs(formula).replace("×", "*").split())
     if re.search(r"\d,\d", plain) and (";" in plain or not re.search(r"(min|max|by_level) ?\(", plain, re.IGNORECASE)):
-        raise ValueError("has a decimal comma; write a point, like 0.5")
+        raise ValueError(_("has a decimal comma; write a point, like 0.5"))
     # max(1, level * 0,5) would be read as the greatest of three numbers.
     if re.search(r"\d,\d", plain) and re.search(r", |[*/] ?\d+,\d|\d,\d+ ?[*/]", plain):
-        raise ValueError("may have a decimal comma; write a point, like 0.5, or a space after each comma")
+        raise ValueError(_("may have a decimal comma; write a point, like 0.5, or a space after each comma"))
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(plain.replace(";", ",").replace("#", "?"), mode="eval").body
     except (SyntaxError, ValueError, MemoryError, RecursionError):
-        raise ValueError(f"is no number, and cannot be read as a formula; {_HELP}") from None
+        raise ValueError(_("is no number, and cannot be read as a formula; {help}", help=_help())) from None
     if not all(map(_is_allowed, ast.walk(tree))):
-        raise ValueError(f"is more than a formula can say; {_HELP}")
+        raise ValueError(_("is more than a formula can say; {help}", help=_help()))
     for node in ast.walk(tree):
         if isinstance(node, ast.Name):
             node.id = fold(node.id)
     for node in ast.walk(tree):
         if isinstance(node, ast.Call) and (name := ast.unparse(node.func)) not in (*FUNCTIONS, BY_LEVEL):
-            raise ValueError(f"has an {unknown('function', name, [*FUNCTIONS, BY_LEVEL])}")
+            raise ValueError(_("has an {problem}", problem=unknown("function", name, [*FUNCTIONS, BY_LEVEL])))
     return tree
 
 
@@ -86,18 +92,23 @@ def worked_out(formula: str, numbers: Numbers) -> int | float:
 
     for name in sorted(names_in(formula) - numbers.keys()):
         if name.upper() in STATS:
-            raise ValueError(f"speaks of {name.upper()}, but only a hero's own numbers can go by stats")
+            raise ValueError(_("speaks of {stat}, but only a hero's own numbers can go by stats", stat=name.upper()))
         known = [each.upper() if each.upper() in STATS else each for each in numbers]
-        raise ValueError(f"is no number, and as a formula has an {unknown('name', name, known)}; or add it to [values]")
+        raise ValueError(
+            _(
+                "is no number, and as a formula has an {problem}; or add it to [values]",
+                problem=unknown("name", name, known, within="value"),
+            )
+        )
     functions = FUNCTIONS | {BY_LEVEL: lambda *entries: entries[at_level(numbers[LEVEL], len(entries))]}
     try:
         number = float(SimpleEval(_OPERATORS, functions, dict(numbers)).eval(formula, parsed(formula)))
     except ZeroDivisionError:
-        raise ValueError("divides by 0") from None
+        raise ValueError(_("divides by 0")) from None
     except TypeError:
-        raise ValueError("gives a function too few or too many numbers") from None
+        raise ValueError(_("gives a function too few or too many numbers")) from None
     except (OverflowError, ValueError):
         number = math.inf
     if not abs(number) <= limits.POINTS:
-        raise ValueError(f"comes to more than the limit of {limits.POINTS}")
+        raise ValueError(_("comes to more than the limit of {limit}", limit=limits.POINTS))
     return round(number) if abs(number - round(number)) < 1e-9 else number

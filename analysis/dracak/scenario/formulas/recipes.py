@@ -16,6 +16,7 @@ from dracak.scenario.nesting import refusal, shown_place
 from dracak.scenario.notation import is_dice
 from dracak.scenario.paths import SIDES, Keys, dotted
 from dracak.scenario.words import STATS, fold
+from dracak.translation import _
 
 FIRST_LEVEL = 1
 
@@ -119,7 +120,9 @@ class Calculation:
         except CycleError as error:
             circle = error.args[1][::-1]
             with self._about(waiting[circle[0]]):
-                raise ValueError(f"goes by itself, in a circle ({' -> '.join(circle)}); make one a number") from None
+                raise ValueError(
+                    _("goes by itself, in a circle ({listing}); make one a number", listing=" -> ".join(circle))
+                ) from None
         for name in order:
             self._fill(slot := waiting[name], numbers)
             numbers[name] = slot.holder[slot.key]
@@ -149,10 +152,12 @@ class Calculation:
         for slot in self._slots.values():
             if dotted(slot.place) == place:
                 value = slot.holder[slot.key]
-                cure = "; round it with floor(...), ceil(...) or round(...)" * (
-                    "." in str(value) and "whole" in message
+                needs_rounding = "." in str(value) and _("whole number") in message
+                cure = _("; round it with floor(...), ceil(...) or round(...)") if needs_rounding else ""
+                problem = message.removesuffix(_(", not {value}", value=value)) + cure
+                told = _(
+                    "{formula!r} comes to {value}, but {problem}", formula=slot.formula, value=value, problem=problem
                 )
-                told = f"{slot.formula!r} comes to {value}, but {message.removesuffix(f', not {value}')}{cure}"
                 return (slot.formula.cell if isinstance(slot.formula, FromACell) else place), told
         return place, message
 
@@ -184,6 +189,6 @@ def _combatants(scene: Any, place: Keys) -> Iterator[tuple[Keys, dict[str, Any]]
 
 def _name_problem(name: str) -> str | None:
     if not name.isidentifier() or not is_formula(name) or is_dice(name):
-        return "a formula could not name this; use letters, digits and _, like base_armour"
+        return _("a formula could not name this; use letters, digits and _, like base_armour")
     is_taken = name.upper() in STATS or name in (*FUNCTIONS, BY_LEVEL, "full") or keyword.iskeyword(name)
-    return "this name already has a meaning in formulas; pick another" if is_taken else None
+    return _("this name already has a meaning in formulas; pick another") if is_taken else None

@@ -12,6 +12,7 @@ from dracak import limits
 from dracak.errors import InputError
 from dracak.scenario import paths
 from dracak.scenario.combatants import Foe, Hero
+from dracak.scenario.czech import typed
 from dracak.scenario.fields import explained, respell, whole_number
 from dracak.scenario.formulas.arithmetic import LEVEL
 from dracak.scenario.formulas.slots import key_for
@@ -25,6 +26,7 @@ from dracak.scenario.respelling import from_czech, in_english
 from dracak.scenario.toml_file import read_toml
 from dracak.scenario.vocabulary import proper_key
 from dracak.scenario.words import fold, match, unknown
+from dracak.translation import _
 
 Entry = dict[str, Any]
 """A hero or foe as it was written, with its formulas."""
@@ -66,22 +68,26 @@ class Game:
         names = [fold(entry["name"]) for entry in entries]
         for entry in (entry for entry in entries if names.count(fold(entry["name"])) > 1):
             name = entry["name"]
-            raise refusal(self.source, [(key, f"{name} is there twice; give each a name of its own")], "Game")
+            raise refusal(
+                self.source, [(key, _("{name} is there twice; give each a name of its own", name=name))], "Game"
+            )
         return {entry["name"]: _one_of_each(entry) for entry in entries}
 
     def _refuse_what_makes_no_game(self) -> None:
         problems = {
-            (f"values.{LEVEL}", "a game is judged at each of its levels; set those, like levels = [3]"): (
+            (f"values.{LEVEL}", _("a game is judged at each of its levels; set those, like levels = [3]")): (
                 LEVEL in self.everyone.values
             ),
-            (f"values.{SCALE}", "is set by each situation; pick another name"): SCALE in self.everyone.values,
-            ("situations", "at least one weight must be above 0"): not any(each.weight for each in self.situations),
-            ("situations", "give each a title of its own"): (
+            (f"values.{SCALE}", _("is set by each situation; pick another name")): SCALE in self.everyone.values,
+            ("situations", _("at least one weight must be above 0")): not any(each.weight for each in self.situations),
+            ("situations", _("give each a title of its own")): (
                 len({fold(each.title) for each in self.situations}) < len(self.situations)
             ),
         }
         for level in self.levels if self.situations else ():
-            problems["situations", f"none is met at level {level}; add one"] = not self.situations_at(level)
+            problems["situations", _("none is met at level {level}; add one", level=level)] = not self.situations_at(
+                level
+            )
         if found := [problem for problem, is_there in problems.items() if is_there]:
             raise refusal(self.source, found, "Game")
 
@@ -212,10 +218,17 @@ class Game:
         return Game(everyone, settings, self.passed_over) if changes else self
 
     def _refuse_to_change(self, path: str, first: str) -> None:
-        if "." in path and first != "values" and proper_key(path.rpartition(".")[2], "Foe") == "count":
-            raise InputError(f"{self.source}: {path}: a game's studies pick the counts; see most_foes and parties")
+        *above, last = (proper_key(part, "Foe") for part in path.split("."))
+        if above and last == "count" and first != "values" and "abilities" not in above:
+            raise InputError(
+                _(
+                    "{source}: {path}: a game's studies pick the counts; see most_foes and parties",
+                    source=self.source,
+                    path=path,
+                )
+            )
         if first in ("script", "objective", "campaign", "turn_order"):
-            raise refusal(self.source, [(first, "is no part of a game; its situations have scripts and objectives")])
+            raise refusal(self.source, [(first, _("is no part of a game; its situations have scripts and objectives"))])
 
     def __repr__(self) -> str:
         return f"Game({self.title!r}: {len(self.classes)} classes, {len(self.bestiary)} monsters, levels {self.levels})"
@@ -246,7 +259,11 @@ def game_of(data: Mapping[str, Any], source: str, passed_over: Iterable[str]) ->
     except ValueError as error:
         raise InputError(f"{source}: {error}") from None
     problems = [(key, unknown("key", key, KEYS, within="Game")) for key in table.keys() - KEYS]
-    problems += [(key, f'is needed; name a sheet, like {key} = "game.xlsx"') for key in SIDE_OF if not table.get(key)]
+    problems += [
+        (key, _('is needed; name a sheet, like {key} = "game.xlsx"', key=typed(key, "Game")))
+        for key in SIDE_OF
+        if not table.get(key)
+    ]
     if problems:
         raise refusal(source, problems, "Game")
     sides = {side: _one_of_each(table[key]) for key, side in SIDE_OF.items()}

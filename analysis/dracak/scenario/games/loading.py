@@ -6,11 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from dracak.errors import InputError
+from dracak.scenario.czech import typed
 from dracak.scenario.games.game import Game, game_of
 from dracak.scenario.includes import describes_a_game, resolve_game
 from dracak.scenario.presets import preset_path
 from dracak.scenario.sheets.books import is_a_sheet
 from dracak.scenario.toml_file import read_toml
+from dracak.translation import _
 
 GameSource = Game | str | os.PathLike[str] | Mapping[str, Any]
 EXAMPLE = "example"
@@ -36,12 +38,16 @@ def load_game(source: GameSource = EXAMPLE, changes: Mapping[str, Any] | None = 
         return _resolved(source, Path(), "game").vary(changes or {})
     name = os.fspath(source) if isinstance(source, str | os.PathLike) else ""
     if name and not os.path.isfile(name) and "." in name:
-        raise InputError(f"{name}: there is no such file; `dracak init game.xlsx` writes a workbook to fill in")
+        raise InputError(
+            _("{name}: there is no such file; `dracak init game.xlsx` writes a workbook to fill in", name=name)
+        )
     if not is_game(source):
         if os.path.isfile(name):
             read_toml(Path(name))  # A slip in it may be why.
-        cure = f"name a workbook, a game file with classes and bestiary, or {EXAMPLE}"
-        raise InputError(f"{name or type(source).__name__}: this is not a game; {cure}")
+        cure = _(
+            "name a workbook, a game file with classes and bestiary, or {example}", example=typed(EXAMPLE, "games")
+        )
+        raise InputError(_("{name}: this is not a game; {cure}", name=name or type(source).__name__, cure=cure))
     is_named = is_a_sheet(name) or (not os.path.isfile(name) and preset_path("games", name))
     data, folder = ({"use": name}, Path()) if is_named else (read_toml(Path(name)), Path(name).parent)
     return _resolved(data, folder, name).vary(changes or {})

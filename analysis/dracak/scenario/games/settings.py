@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from dracak import limits
 from dracak.scenario.fields import Chance, Listed, Modifier, Name, Table, Text, Weight, one_of, whole
 from dracak.scenario.words import STATS, plain_signs
-from dracak.translation import N_
+from dracak.translation import N_, _
 
 KINDS = ("duel", "pack", "boss", "ambush", "trap", "objective")
 GRADES = ("easy", "fair", "hard", "deadly")
@@ -62,7 +62,7 @@ class Difficulty(Table):
     @model_validator(mode="after")
     def _rises(self) -> Self:
         if any(low.hero_out > high.hero_out or low.defeat > high.defeat for low, high in pairwise(self.bars)):
-            raise ValueError("the chances must rise from fair to hard to deadly")
+            raise ValueError(_("the chances must rise from fair to hard to deadly"))
         return self
 
 
@@ -79,7 +79,7 @@ class Builds(Table):
     @model_validator(mode="after")
     def _is_one_rule(self) -> Self:
         if self.array and self.model_fields_set != {"array"}:
-            raise ValueError("give either an array, or points with lowest and highest")
+            raise ValueError(_("give either an array, or points with lowest and highest"))
         return self
 
 
@@ -126,8 +126,9 @@ class GameSettings(Table):
     )
     within: Chance = Field(0.05, description=N_("Classes that differ by no more than this count as balanced."))
     difficulty: Difficulty = Field(
-        default_factory=Difficulty, description=N_("From what chances a fight is fair, hard or deadly.")
-    )  # type: ignore[arg-type]
+        default_factory=Difficulty,  # type: ignore[arg-type]
+        description=N_("From what chances a fight is fair, hard or deadly."),
+    )
     builds: Builds = Field(default_factory=Builds, description=N_("How a player may set a new hero's stats."))
     situations: Annotated[tuple[TypicalFight, ...], Field(max_length=limits.ENCOUNTERS)] = Field(
         (), description=N_("The typical situations in which classes and stats are judged.")

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from dracak.errors import InputError
+from dracak.scenario.czech import typed
 from dracak.scenario.formulas.recipes import FromACell
 from dracak.scenario.formulas.texts import is_formula
 from dracak.scenario.sheets import headings
@@ -13,6 +14,7 @@ from dracak.scenario.sheets.cells import is_blank, keys_in
 from dracak.scenario.sheets.grids import ENDINGS, Grid, Unreadable, grids_of
 from dracak.scenario.sheets.rosters import Entry, Roster, header_row
 from dracak.scenario.words import fold, unknown
+from dracak.translation import _, current
 
 _REFERENCE = re.compile(rf"\s*(.+?(?:{'|'.join(map(re.escape, ENDINGS))}))\s*(?:#(.*))?", re.IGNORECASE)
 _SHEET_NAMES = {
@@ -44,8 +46,10 @@ class Book:
     def rosters(self, side: str) -> list[Roster]:
         """Every sheet that has a header, read as this side's."""
         if not self._headers:
-            cure = "head the columns Name, Weapon, Armour and HP, or Jméno, Zbraň, Zbroj, Lehká zranění, Těžká zranění"
-            raise InputError(f"{self.path}: no row of headings was found; {cure}")
+            cure = _(
+                "head the columns Name, Weapon, Armour and HP, or Jméno, Zbraň, Zbroj, Lehká zranění, Těžká zranění"
+            )
+            raise InputError(_("{path}: no row of headings was found; {cure}", path=self.path, cure=cure))
         if side not in self._rosters:
             self._rosters[side] = [Roster(grid, row, side) for grid, row in self._headers]
         return self._rosters[side]
@@ -79,7 +83,11 @@ def _values(grid: Grid) -> dict[str, Any]:
             continue
         name, column = cells[filled[0]], filled[0] + 1
         if isinstance(cells[column], Unreadable) or is_blank(cells[column]) or fold(name) in map(fold, values):
-            cause = cells[column] if isinstance(cells[column], Unreadable) else f"give {name} one value, beside it"
+            cause = (
+                cells[column]
+                if isinstance(cells[column], Unreadable)
+                else _("give {name} one value, beside it", name=name)
+            )
             raise InputError(f"{grid.place(row, column)}: {cause}")
         values[name] = value = keys_in("value", cells[column])["value"]
         if isinstance(value, str) and is_formula(value):
@@ -94,12 +102,12 @@ def _book(path: Path, _version: object) -> Book:
 
 
 def book_at(path: Path) -> Book:
-    """It is read again only once it has changed."""
+    """It is read again only once it has changed, or the language has: it keeps the messages about its cells."""
     try:
         status = path.stat()
     except OSError:
         return Book(path)
-    return _book(path, (status.st_dev, status.st_ino, status.st_mtime_ns, status.st_size))
+    return _book(path, (status.st_dev, status.st_ino, status.st_mtime_ns, status.st_size, current()))
 
 
 def _split(reference: str, folder: Path) -> tuple[Book, str]:
@@ -110,7 +118,7 @@ def _split(reference: str, folder: Path) -> tuple[Book, str]:
 
 def _whole(roster: Roster) -> list[Entry]:
     if not roster.entries:
-        raise InputError(f"{roster.grid.source}: there are no rows below the headings; fill some in")
+        raise InputError(_("{source}: there are no rows below the headings; fill some in", source=roster.grid.source))
     return roster.entries
 
 
@@ -121,8 +129,10 @@ def entries_in(reference: str, folder: Path, side: str) -> list[Entry]:
     if not name:
         fitting = every if len(every) == 1 else book.of_the_side(side)
         if len(fitting) != 1:
-            choices = " or ".join(f"{book.path.name}#{roster.grid.sheet}" for roster in fitting or every)
-            raise ValueError(f"say which sheet holds the {side}: {choices}")
+            choices = _(" or ").join(f"{book.path.name}#{roster.grid.sheet}" for roster in fitting or every)
+            raise ValueError(
+                _("say which sheet holds the {side}: {choices}", side=typed(side, "side"), choices=choices)
+            )
         return _whole(fitting[0])
     for roster in every:
         if fold(roster.grid.sheet) == fold(name):
@@ -134,8 +144,14 @@ def entries_in(reference: str, folder: Path, side: str) -> list[Entry]:
     having = [roster for roster in having if roster in book.of_the_side(side)] or having
     found = [entry for roster in having for entry in roster.entries if fold(entry.name) == fold(name)]
     if len(found) > 1:
-        places = " and ".join(entry.roster.grid.place(entry.rows[0]) for entry in found[:2])
-        raise ValueError(f"{name!r} is in {places}; rename one, or if they are in two sheets, write #Sheet/{name}")
+        places = _(" and ").join(entry.roster.grid.place(entry.rows[0]) for entry in found[:2])
+        raise ValueError(
+            _(
+                "{name!r} is in {places}; rename one, or if they are in two sheets, write #Sheet/{name}",
+                name=name,
+                places=places,
+            )
+        )
     if not found:
         rosters = [roster for roster in every if roster in book.of_the_side(side)] or every
         names = [*(entry.name for roster in rosters for entry in roster.entries), *(each.grid.sheet for each in every)]
@@ -146,14 +162,22 @@ def entries_in(reference: str, folder: Path, side: str) -> list[Entry]:
 def one_entry(reference: str, folder: Path, side: str) -> Entry:
     first, *others = entries_in(reference, folder, side)
     if others:
-        raise ValueError(f"{reference} is a whole sheet; name one row, like {reference.partition('#')[0]}#{first.name}")
+        raise ValueError(
+            _(
+                "{reference} is a whole sheet; name one row, like {file}#{name}",
+                reference=reference,
+                file=reference.partition("#")[0],
+                name=first.name,
+            )
+        )
     return first
 
 
 def values_in(reference: str, folder: Path) -> dict[str, Any]:
     book, sheet = _split(reference, folder)
     if (values := book.values(sheet)) is None:
-        raise ValueError(f"{book.path} has no sheet called {sheet or 'Values or Hodnoty'}")
+        wanted = sheet or _("Values or Hodnoty")
+        raise ValueError(_("{path} has no sheet called {sheet}", path=book.path, sheet=wanted))
     return values
 
 
@@ -162,7 +186,13 @@ def game_in(reference: str, folder: Path) -> dict[str, Any]:
     book, name = _split(reference, folder)
     heroes, foes = book.of_the_side("heroes"), book.of_the_side("foes")
     if name or not (heroes and foes):
-        cure = 'name them Classes and Bestiary; or write a game file, with classes = "..." and bestiary = "..."'
-        raise InputError(f"{book.path}: a game needs one workbook with a sheet of classes and one of monsters; {cure}")
+        cure = _('name them Classes and Bestiary; or write a game file, with classes = "..." and bestiary = "..."')
+        raise InputError(
+            _(
+                "{path}: a game needs one workbook with a sheet of classes and one of monsters; {cure}",
+                path=book.path,
+                cure=cure,
+            )
+        )
     classes, bestiary = ([f"{reference}#{each.grid.sheet}" for each in side] for side in (heroes, foes))
     return {"classes": classes, "bestiary": bestiary} | ({"values": values} if (values := book.values()) else {})

@@ -9,6 +9,7 @@ from dracak.scenario.notation import SOME_DICE
 from dracak.scenario.paths import parse_value
 from dracak.scenario.respelling import from_czech
 from dracak.scenario.words import fold
+from dracak.translation import _
 
 _BLANKS = ("", "n/a", "none", "nic", "zadna", "zadne", "zadny")
 _IGNORES_ARMOUR = r"ignor(?:es?|ing)\s+armou?r|ignoruje\s+zbroj"
@@ -40,7 +41,9 @@ def keys_in(key: str, text: str) -> dict[str, Any]:
     text = text.removeprefix("'").removeprefix("=").strip()
     if key == "wounds":
         if not (found := re.fullmatch(r"(\d+)\s*/\s*(\d+)", text)):
-            raise ValueError(f"{text!r} is no pair of boxes; write light/heavy, like 3/2, or give each a column")
+            raise ValueError(
+                _("{text!r} is no pair of boxes; write light/heavy, like 3/2, or give each a column", text=text)
+            )
         return {"wounds.light": int(found[1]), "wounds.heavy": int(found[2])}
     if key == "weapon":
         return _damage(text)
@@ -82,7 +85,9 @@ def _damage(text: str) -> dict[str, Any]:
     weapon = _number(_without_unit("weapon", text))
     has_stray_words = re.search(r"[\w\])]\s+[^\W\d]{3}", text := str(weapon)) and not re.search(r"\bif\b", text)
     if has_stray_words and is_formula(text):
-        raise ValueError(f"{text!r} is not damage; write it like 2, or d8+2 damage, 1 piercing, or d6 ignores armor")
+        raise ValueError(
+            _("{text!r} is not damage; write it like 2, or d8+2 damage, 1 piercing, or d6 ignores armor", text=text)
+        )
     return {"weapon": weapon} | found
 
 
@@ -92,10 +97,12 @@ def _ability(text: str) -> dict[str, Any]:
     if level := re.search(rf"\s*(?:\(\s*(?:{_FROM_LEVEL})\s*\)|{_FROM_LEVEL})\s*$", text, re.IGNORECASE):
         ability["from_level"], text = int(next(filter(None, level.groups()))), text[: level.start()]
     if not (found := re.fullmatch(r"([^()]+?)\s*(?:\((.*)\))?", text, re.DOTALL)):
-        raise ValueError(f"{text!r} is not an ability; write them like rage, venom(rounds=3), cleave from level 3")
+        raise ValueError(
+            _("{text!r} is not an ability; write them like rage, venom(rounds=3), cleave from level 3", text=text)
+        )
     for part in split_outside_brackets(found[2], ",;") if found[2] else ():
         key, equals, value = part.lstrip(",;").partition("=")
         if not equals:
-            raise ValueError(f"{text!r} needs a name for each number, like venom(strength=1, rounds=3)")
+            raise ValueError(_("{text!r} needs a name for each number, like venom(strength=1, rounds=3)", text=text))
         ability[key.strip()] = parse_value(value)
     return {"use": found[1]} | ability

@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from dracak.scenario.hints import MISTAKEN_FOR
+from dracak.scenario.vocabulary import label
 from dracak.scenario.words import STATS, fold, looks_like
+from dracak.translation import current
 
 _OF_BOTH = {
     "name": "name jmeno nazev",
@@ -54,6 +56,15 @@ _OF_A_SIDE = {
         "morale.reaction": "morale_reaction moralka_reakce",
     },
 }
+_USUAL = {
+    "wounds.light": "lehká zranění",
+    "wounds.heavy": "těžká zranění",
+    "stat": "vlastnost útoku",
+    "stance": "postoj",
+    "opponents": "protivníci",
+    "defy": "NAVZDORY",
+}
+"""Where the Czech for a key is not one of its headings."""
 WEAPON_NAMES = ("weapon", "zbran")
 """Beside a column of damage, these may say "sword"."""
 _SURE = 0.8
@@ -76,6 +87,13 @@ def readings(heading: str) -> tuple[str, str]:
 
 def key_of(heading: str, side: str) -> str | None:
     return next(filter(None, map(_keys(side).get, readings(heading))), None)
+
+
+def heading_for(key: str, side: str) -> str:
+    """What to head the column of a dotted key, in the current language."""
+    english = key.rpartition(".")[2]
+    czech = _USUAL.get(key) or label(english, "Hero" if side == "heroes" else "Foe")
+    return czech if current() == "cs" and key_of(czech, side) == key else english
 
 
 def rank_of(heading: str, side: str) -> int:

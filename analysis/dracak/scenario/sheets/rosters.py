@@ -14,12 +14,14 @@ from dracak.scenario.fields import explain
 from dracak.scenario.formulas.arithmetic import BY_LEVEL
 from dracak.scenario.formulas.recipes import FromACell, with_stand_ins
 from dracak.scenario.formulas.slots import slots
+from dracak.scenario.nesting import shown_place
 from dracak.scenario.paths import assign, dotted
 from dracak.scenario.sheets import headings
 from dracak.scenario.sheets.archives import column_letters
 from dracak.scenario.sheets.cells import is_blank, keys_in
 from dracak.scenario.sheets.grids import Grid, Unreadable
 from dracak.scenario.words import fold
+from dracak.translation import _
 
 _TABLES: dict[str, type[Hero | Foe]] = {"heroes": Hero, "foes": Foe}
 _MOST_ROWS_ABOVE = 50
@@ -75,21 +77,38 @@ class Roster:
         for key in filter(None, dict.fromkeys(headings.key_of(heading, self._side) for heading in self._headings)):
             columns[key], *others = self._columns_for(key)
             for other in (other for other in others if not self._is_second_best(key, other, columns[key])):
-                first = f"column {column_letters(columns[key])} ({self._headings[columns[key]]})"
-                raise InputError(f"{self._place(self._header, other)}: says the same as {first}; rename or delete one")
+                first = _(
+                    "column {letter} ({heading})",
+                    letter=column_letters(columns[key]),
+                    heading=self._headings[columns[key]],
+                )
+                raise InputError(
+                    _(
+                        "{place}: says the same as {first}; rename or delete one",
+                        place=self._place(self._header, other),
+                        first=first,
+                    )
+                )
         for column, heading in enumerate(self._headings):
             if not headings.key_of(heading, self._side) and (meant := headings.slip_for(heading, self._side, columns)):
-                cure = f"did you mean {meant.rpartition('.')[2]!r}? Head it so, or if it is something else, rename it"
-                raise InputError(f"{self._place(self._header, column)}: unknown heading; {cure}")
+                cure = _(
+                    "did you mean {heading!r}? Head it so, or if it is something else, rename it",
+                    heading=headings.heading_for(meant, self._side),
+                )
+                raise InputError(
+                    _("{place}: unknown heading; {cure}", place=self._place(self._header, column), cure=cure)
+                )
         needs = {
-            "names, headed Name or Jméno": "name" in columns,
-            "the weapon, headed Weapon, Damage or Zbraň": "weapon" in columns,
-            "harm: HP or Výdrž, or else Light wounds and Heavy wounds (Lehká zranění, Těžká zranění)": any(
+            _("names, headed Name or Jméno"): "name" in columns,
+            _("the weapon, headed Weapon, Damage or Zbraň"): "weapon" in columns,
+            _("harm: HP or Výdrž, or else Light wounds and Heavy wounds (Lehká zranění, Těžká zranění)"): any(
                 key.startswith(("wounds", "endurance")) for key in columns
             ),
         }
         for what in (what for what, is_there in needs.items() if not is_there):
-            raise InputError(f"{self.grid.place(self._header)}: a column is needed for {what}")
+            raise InputError(
+                _("{place}: a column is needed for {what}", place=self.grid.place(self._header), what=what)
+            )
         return columns
 
     def has(self, name: str) -> bool:
@@ -127,7 +146,7 @@ class Roster:
         has_levels = any(len(entry.rows) > 1 for entry in self.entries)
         used = [at for key, at in self._columns.items() if key != "level" or has_levels]
         unused = [
-            (self._headings[at] if at < len(self._headings) else "") or f"column {column_letters(at)}"
+            (self._headings[at] if at < len(self._headings) else "") or _("column {letter}", letter=column_letters(at))
             for at in range(max(map(len, self.grid.rows)))
             if at not in used and any(self._cell(row, at) for row in body)
         ]
@@ -135,9 +154,9 @@ class Roster:
         pools = [self._cell(row, at) for at in self._columns_for("stats.MAG") for row in body]
         may_be_a_pool = "mag" not in self._columns and any(c.isdecimal() and int(c[:9]) > _STAT_IN_PLAY for c in pools)
         notices = {
-            f"columns passed over: {', '.join(map(repr, unused[:30]))}": unused,
-            f"rows passed over as headings, notes or totals: {', '.join(notes[:30])}": notes,
-            "MAG is read as a stat that adds to rolls; if it is a pool to spend, head it MAG pool": may_be_a_pool,
+            _("columns passed over: {listing}", listing=", ".join(map(repr, unused[:30]))): unused,
+            _("rows passed over as headings, notes or totals: {listing}", listing=", ".join(notes[:30])): notes,
+            _("MAG is read as a stat that adds to rolls; if it is a pool to spend, head it MAG pool"): may_be_a_pool,
         }
         return [f"{self.grid.source}: {notice}" for notice, applies in notices.items() if applies]
 
@@ -160,20 +179,27 @@ class Roster:
 
     def _keys(self, row: int, resolve: Resolve) -> dict[str, Any]:
         if any(self.grid.rows[row][len(self._headings) :]) and self.grid.delimiter:
-            cure = f"put quotation marks round a cell that holds {self.grid.delimiter!r}"
-            raise InputError(f"{self.grid.place(row)}: has more cells than there are headings; {cure}")
+            cure = _("put quotation marks round a cell that holds {delimiter!r}", delimiter=self.grid.delimiter)
+            raise InputError(
+                _("{place}: has more cells than there are headings; {cure}", place=self.grid.place(row), cure=cure)
+            )
         keys: dict[str, Any] = {}
         for key, column in self._columns.items():
             if is_blank(cell := self._cell(row, column)):
                 continue
             try:
                 if isinstance(cell, Unreadable) or len(cell) > limits.CELL_LENGTH:
-                    too_long = f"is longer than the limit of {limits.CELL_LENGTH} characters"
+                    too_long = _("is longer than the limit of {limit} characters", limit=limits.CELL_LENGTH)
                     raise ValueError(cell if isinstance(cell, Unreadable) else too_long)
                 for own, value in keys_in(key, cell).items():
                     if keys.get(own) and value and keys[own] != value:
                         raise ValueError(
-                            f"gives {own} {value}, but another cell of the row gives {keys[own]}; keep one"
+                            _(
+                                "gives {key} {value}, but another cell of the row gives {other}; keep one",
+                                key=shown_place(own, _TABLES[self._side].__name__),
+                                value=value,
+                                other=keys[own],
+                            )
                         )
                     keys[own] = keys.get(own) or value
             except ValueError as error:
@@ -188,7 +214,7 @@ class Roster:
         problems = with_stand_ins(table, _TABLES[self._side])
         if not any(key.startswith(("wounds", "endurance")) for key in keys):
             harm = next(key for key in self._columns if key.startswith(("wounds", "endurance")))
-            problems.append((harm, "is needed; fill it in"))
+            problems.append((harm, _("is needed; fill it in")))
         try:
             if not problems:
                 _TABLES[self._side].model_validate(table)
@@ -203,12 +229,18 @@ class Roster:
         for row, keys in zip(entry.rows, each, strict=True):
             level = keys.pop("level", None)
             if not isinstance(level, int) or not 1 <= level <= limits.LEVEL or level in rows:
-                cure = f"give each row of {entry.name} a level of its own, from 1 to {limits.LEVEL}"
+                cure = _(
+                    "give each row of {name} a level of its own, from 1 to {limit}", name=entry.name, limit=limits.LEVEL
+                )
                 raise InputError(f"{self._place(row, self._columns['level'])}: {cure}")
             rows[level] = row, keys
         if min(rows) > 1:
             raise InputError(
-                f"{self._place(entry.rows[0], self._columns['level'])}: {entry.name} needs a row for level 1"
+                _(
+                    "{place}: {name} needs a row for level 1",
+                    place=self._place(entry.rows[0], self._columns["level"]),
+                    name=entry.name,
+                )
             )
         levels: list[dict[str, Any]] = []
         for level in range(1, max(rows) + 1):
@@ -220,7 +252,10 @@ class Roster:
             values = [keys.get(key, 0) for keys in levels]
             if len(set(values)) > 1 and not key.startswith(_NUMBERS):
                 raise InputError(
-                    f"{self._place(entry.rows[-1], self._column_of(key))}: only numbers can differ by level"
+                    _(
+                        "{place}: only numbers can differ by level",
+                        place=self._place(entry.rows[-1], self._column_of(key)),
+                    )
                 )
             merged[key] = values[0] if len(set(values)) == 1 else f"{BY_LEVEL}({'; '.join(map(str, values))})"
         abilities = list(_gained([keys.get("abilities", []) for keys in levels]))
