@@ -3,7 +3,6 @@
 import doctest
 import re
 import shlex
-import tomllib
 
 import pytest
 from typer.testing import CliRunner
@@ -36,7 +35,9 @@ def test_examples_run(page, tmp_path, monkeypatch):
         if named := re.match(r"# (\S+\.toml)\n", text):
             (tmp_path / named[1]).write_text(text, encoding="utf-8")
         else:
-            assert dracak.simulate(tomllib.loads(text), 100, seed=1)["exchanges"].value >= 1
+            # From a file, since TOML alone takes no Czech letters in a bare key.
+            (unnamed := tmp_path / "unnamed.toml").write_text(text, encoding="utf-8")
+            assert dracak.simulate(unnamed, 100, seed=1)["exchanges"].value >= 1
     for line in "".join(blocks(page, "sh")).splitlines():
         if line.startswith("dracak "):
             assert CliRunner().invoke(app, shlex.split(line, comments=True)[1:], catch_exceptions=False).exit_code == 0

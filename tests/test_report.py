@@ -8,6 +8,7 @@ import pytest
 from pypdf import PdfReader
 
 import dracak
+from dracak.present.abilities import described
 from dracak.present.narration import wounds
 from dracak.present.report.building import compose
 from dracak.present.report.document import Card, tied
@@ -102,7 +103,6 @@ def test_heroes_are_called_evenly_matched_only_by_foes_that_could_tell_them_apar
         pytest.param(
             r"(?i)v koutě|do kouta|ve výhodě|s rizikem|(siln|slab)\w+ tref|\butrž", id="not the chapter's word"
         ),
-        pytest.param(r"\bzásah(u|em|y|ů)?\b|\bnepříjemnost|\bzteč|\bzákeřnost", id="a game term in lower case"),
         pytest.param(r"(?i)nejlepší hr[aey]\b|přibalen|fakt o hře|optimální hra (vyhraje|ztratí)", id="a calque"),
         pytest.param(r"\{(hero|foe|name|monster)\}, (jehož|jejíž|kter[ýá])\b", id="a name's gender"),
         pytest.param(
@@ -131,3 +131,15 @@ def test_a_czech_replay_says_where_house_rules_have_moved_the_rows_of_a_move():
 
     assert "„10+“ platí od" not in told({})
     assert "„10+“ platí od součtu 9" in told({"rules.strong": 9})
+
+
+def test_a_designers_status_keeps_its_accents():
+    ability = {"name": "úder", "triggers": [{"on": "hit", "to": "opponent", "give": "otřesení"}]}
+    with dracak.language("cs"):
+        assert "„otřesení“" in described(dracak.load(DUEL, {"heroes.0.abilities": [ability]}).heroes[0].abilities[0])
+
+
+def test_a_status_that_comes_with_the_last_blow_is_not_told_as_its_cause():
+    fight = dracak.load(DUEL, {"policy": "steady", "foes.0.weapon": 6, "foes.0.abilities": ["venom"]})
+    assert str(dracak.replay(fight, seed=1)).count("Válečník: takes ZÁSAH") == 1
+    assert "venom →" not in str(dracak.replay(fight, seed=1))

@@ -69,10 +69,15 @@ class Words:
     """What some abilities call themselves, their statuses and their actions, in the current language."""
 
     def __init__(self, abilities: Iterable[Ability]) -> None:
+        abilities = list(abilities)
         self._czech = {word: czech for ability in abilities for word, czech in ability.czech.items()}
+        # A status or an action is kept without its accents; the triggers as they were written still have them.
+        written = (word for ability in abilities for trigger in ability.triggers for word in trigger.values())
+        self._accented = {fold(word): word for word in written if isinstance(word, str) and not word.isascii()}
 
     def word(self, word: str) -> str:
-        return self._czech.get(fold(word), ability_word(word)) if current() == "cs" else ability_word(word)
+        own = ability_word(self._accented.get(word, word))
+        return self._czech.get(fold(word), own) if current() == "cs" else own
 
     def name(self, ability: Ability) -> str:
         return self.word(ability.name)

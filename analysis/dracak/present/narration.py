@@ -1,6 +1,7 @@
 """A replay in words."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from dracak.present.abilities import Words
 from dracak.present.assumed import moved_bands
@@ -13,25 +14,69 @@ from dracak.scenario.words import POSITIONS
 from dracak.translation import _, current, language, ngettext
 
 
+class Told(NamedTuple):
+    """One exchange. `heroes` and `foes` say, by name, how those whom it touched stand afterwards."""
+
+    round: str
+    opening: str
+    lines: list[str]
+    heroes: dict[str, str]
+    foes: dict[str, str]
+
+
+class Story(NamedTuple):
+    which: str
+    opening: list[str]
+    exchanges: list[Told]
+    closing: str
+
+
+def story_of(replay: Replay) -> Story:
+    words = Words(every_ability(replay.scenario))
+    exchanges = [
+        Told(
+            _("Round {number}", number=exchange.round),
+            _opening(exchange, words),
+            [*filter(None, (" ".join(_course(exchange, words)), *_effects(exchange)))],
+            _afterwards(exchange, of_heroes=True),
+            _afterwards(exchange, of_heroes=False),
+        )
+        for exchange in replay.exchanges
+    ]
+    closing = ngettext(
+        "{outcome}, after {count} exchange.",
+        "{outcome}, after {count} exchanges.",
+        len(exchanges),
+        outcome=term("metric", replay.ending.name.lower()),
+    )
+    which = _("Fight {fight} of seed {seed}", fight=replay.fight, seed=replay.seed)
+    return Story(which, [*moved_bands(replay.scenario), *_deeds(replay.opening)], exchanges, closing)
+
+
 def narrate(replay: Replay, lang: str | None) -> str:
     with language(lang or current()):
-        title = next(iter(named_scenes(replay.scenario)))
-        lines = [title, _("Fight {fight} of seed {seed}", fight=replay.fight, seed=replay.seed)]
-        lines += [*moved_bands(replay.scenario), *_deeds(replay.opening)]
-        words = Words(every_ability(replay.scenario))
-        for number, exchange in enumerate(replay.exchanges, 1):
-            if number == 1 or exchange.round != replay.exchanges[number - 2].round:
-                lines += ["", _("Round {number}", number=exchange.round)]
-            lines.append(f"{number:>3}. {_opening(exchange, words)}")
-            lines += [f"     {line}" for line in (" ".join(_course(exchange, words)), *_effects(exchange)) if line]
-        outcome = term("metric", replay.ending.name.lower())
-        closing = ngettext(
-            "{outcome}, after {count} exchange.",
-            "{outcome}, after {count} exchanges.",
-            len(replay.exchanges),
-            outcome=outcome,
-        )
-        return "\n".join([*lines, "", closing])
+        story = story_of(replay)
+        lines = [next(iter(named_scenes(replay.scenario))), story.which, *story.opening]
+    for number, told in enumerate(story.exchanges, 1):
+        if number == 1 or told.round != story.exchanges[number - 2].round:
+            lines += ["", told.round]
+        lines += [f"{number:>3}. {told.opening}", *(f"     {line}" for line in told.lines)]
+    return "\n".join([*lines, "", story.closing])
+
+
+def _afterwards(exchange: Exchange, of_heroes: bool) -> dict[str, str]:
+    changes = [exchange.hero if of_heroes else exchange.foe]
+    changes += [deed.target for deed in exchange.deeds if deed.is_on_a_hero == of_heroes]
+    return {
+        after.name: f"{_harm(after)}; {term('position', POSITIONS[after.posture.position])}"
+        if after.fate is None
+        else _fate(after.fate, "withdrew" if of_heroes else "escaped")
+        for _before, after in filter(None, changes)
+    }
+
+
+def _fate(fate: str, leaving: str) -> str:
+    return term("cause", leaving) if fate == "left" else f"VYŘAZENÍ ({term('cause', fate)})"
 
 
 def _placed(standing: Standing) -> str:
@@ -93,7 +138,7 @@ def _deeds(deeds: tuple[Deed, ...]) -> Iterator[str]:
     with_effects = {(deed.ability, deed.owner) for deed in deeds if deed.target}
     untold = (deed for deed in deeds if deed.target or not deed.trigger.is_optional)
     lines = (_deed(deed) for deed in untold if deed.target or (deed.ability, deed.owner) not in with_effects)
-    yield from dict.fromkeys(lines)
+    yield from dict.fromkeys(filter(None, lines))
 
 
 def _deed(deed: Deed) -> str:
@@ -103,6 +148,8 @@ def _deed(deed: Deed) -> str:
         return _("In effect: {ability}.", ability=source)
     before, after = deed.target
     stands = after.fate is None
+    if not (stands or trigger.harm or trigger.intercept or trigger.leave or trigger.wait):
+        return ""  # It came too late to matter, and must not seem to be what took them out.
     facts = {
         _("steps in"): trigger.intercept,
         _("has yet to arrive"): trigger.wait,
@@ -141,10 +188,8 @@ def _change(before: Standing, after: Standing, hit: int | None, leaving: str) ->
 
 def _facts(before: Standing, after: Standing, hit: int | None, leaving: str) -> list[str]:
     facts = [] if hit is None else [_("takes ZÁSAH {strength}", strength=hit)]
-    if after.fate == "left":
-        facts.append(term("cause", leaving))
-    elif after.fate:
-        facts.append(f"VYŘAZENÍ ({term('cause', after.fate)})")
+    if after.fate:
+        facts.append(_fate(after.fate, leaving))
     else:
         if hit:
             facts.append(_("has {harm}", harm=_harm(after)))
