@@ -1,6 +1,7 @@
 """What people write in place of a key or a word, in other games' terms or in Czech.
 
-These are only suggested, never accepted, since the same word can mean another thing to another designer.
+Being listed here only gets a word suggested, since it can mean another thing to another designer. The Czech that is
+accepted is in `czech.py`.
 """
 
 # Where a word is listed twice, the first entry that fits the table is the one suggested.
