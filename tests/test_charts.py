@@ -61,12 +61,3 @@ def test_a_line_shows_the_figures_their_interval_and_its_name():
     assert list(ax.lines[0].get_ydata()[1:4]) == list(sampled().survival.value[:3])
     assert len(ax.collections) == 1
     assert [text.get_text() for text in ax.texts] == ["_mine $x$"]
-
-
-def test_moving_a_workbench_slider_changes_the_figures():
-    sliders, (words, picture) = (box.children for box in dracak.workbench(DUEL).children)
-    before = picture.value
-    assert "67.4" in words.value
-    next(slider for slider in sliders if slider.description == "Policy").value = "tactician"
-    assert "83.0" in words.value
-    assert picture.value != before

@@ -372,7 +372,7 @@ class TestHeadlinesAndCharts:
 
         assert all(words in cover("shaman") for words in ("stance: flees", "MAG pool: 3", "piercing: 1"))
         assert all(
-            words in cover("expedition") for words in ("Wolves", "An ambush", "A pit", "danger.harm 2", "random")
+            words in cover("expedition") for words in ("Wolves", "An ambush", "A pit", "danger – harm 2", "random")
         )
 
     def test_sentences_stand_by_their_charts(self):

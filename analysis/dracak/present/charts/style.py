@@ -183,4 +183,4 @@ def scale(axis: Axis, unit: str = "", whole: bool = False, grid: bool = True) ->
 
 
 def wrapped(label: object, width: int = 30) -> str:
-    return fill(str(label), width, max_lines=3, placeholder="…")
+    return fill(str(label).replace(" → ", f"{NO_BREAK}→{NO_BREAK}"), width, max_lines=3, placeholder="…")
