@@ -787,9 +787,11 @@ def largest_effect(reader, p, assumption):
 @reads("The widest gap in {$m} is {#gap}, between {first} and {last}. ")
 def widest_gap(reader, m, first, last):
     def value(label):
-        if "=" not in label:
+        if not (variant := re.fullmatch(r"“(\w+): (.+) (\S+)”", label)):
             return reader.value(m, label)
-        return reader.value(m, reader.policy, fights_in(reader.scenario.vary(changes_of([label])))[reader.name])
+        who, key, to = variant.groups()
+        changed = reader.scenario.vary({f"{who}.{KEYS.get(key, key)}": to})
+        return reader.value(m, reader.policy, fights_in(changed)[reader.name])
 
     return [abs(value(first) - value(last))]
 

@@ -140,6 +140,6 @@ def test_a_designers_status_keeps_its_accents():
 
 
 def test_a_status_that_comes_with_the_last_blow_is_not_told_as_its_cause():
-    fight = dracak.load(DUEL, {"policy": "steady", "foes.0.weapon": 6, "foes.0.abilities": ["venom"]})
+    fight = dracak.load("duel", {"policy": "steady", "foes.0.weapon": 6, "foes.0.abilities": ["venom"]})
     assert str(dracak.replay(fight, seed=1)).count("Válečník: takes ZÁSAH") == 1
     assert "venom →" not in str(dracak.replay(fight, seed=1))
