@@ -6,7 +6,7 @@ from graphlib import TopologicalSorter
 from support import ROOT
 
 SOURCE = ROOT / "analysis"
-LAYERS = ["scenario", "rules", "engine", "results", "studies", "present", "app", "cli"]
+LAYERS = ["scenario", "editing", "rules", "engine", "results", "studies", "present", "app", "cli"]
 MODULES = {".".join(path.relative_to(SOURCE).with_suffix("").parts): path for path in SOURCE.rglob("*.py")}
 TREES = {name: ast.parse(path.read_text(encoding="utf-8")) for name, path in MODULES.items()}
 

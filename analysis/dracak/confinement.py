@@ -13,23 +13,31 @@ OWN_FOLDER = ".dracak"
 """Within that folder, where dracak keeps unfinished work."""
 _PACKAGE = Path(__file__).parent.resolve()
 _folder: ContextVar[Path | None] = ContextVar("folder", default=None)
+_read: ContextVar[set[Path] | None] = ContextVar("read", default=None)
 
 
 @contextmanager
-def confined_to(folder: Path) -> Iterator[None]:
-    token = _folder.set(folder.resolve())
+def confined_to(folder: Path) -> Iterator[set[Path]]:
+    """It gives the files of the folder that are asked for within the block."""
+    read: set[Path] = set()
+    folder_token, read_token = _folder.set(folder.resolve()), _read.set(read)
     try:
-        yield
+        yield read
     finally:
-        _folder.reset(token)
+        _folder.reset(folder_token)
+        _read.reset(read_token)
 
 
 def confining_folder() -> Path | None:
     return _folder.get()
 
 
-def check_readable(path: Path) -> None:
+def check_readable(path: Path, shipped_too: bool = True) -> None:
     """Links are followed first, so one that leads out of the folder is refused too."""
+    if (folder := _folder.get()) is None or (read := _read.get()) is None:
+        return
     real = Path(os.path.realpath(path))
-    if (folder := _folder.get()) and not real.is_relative_to(folder) and not real.is_relative_to(_PACKAGE):
+    if real.is_relative_to(folder):
+        read.add(real)
+    elif not (shipped_too and real.is_relative_to(_PACKAGE)):
         raise InputError(_("{file}: lies outside the app's folder; copy it there", file=path.name))

@@ -13,7 +13,7 @@ _KILLED_BY_SIGNAL = 128
 
 
 def main() -> None:
-    from dracak.cli import files, fights, studies, games  # noqa: F401, I001  # They register their commands, in this order.
+    from dracak.cli import browser, files, fights, studies, games  # noqa: F401, I001  # They add commands, in this order.
     from dracak.cli.options import app
     from dracak.cli.usage import without_language
 

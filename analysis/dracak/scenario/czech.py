@@ -120,7 +120,7 @@ KEYS: dict[str, dict[str, str]] = {
     },
     "State": _STATE,
     "Cost": {"uses": "použití", "mag": "MAGy"},
-    "Game": {"classes": "povolání", "bestiary": "bestiář", **_SETTINGS, **_SHARED, **USE},
+    "Game": {"classes": "povolání", "bestiary": "bestiář", "changes": "změny", **_SETTINGS, **_SHARED, **USE},
     "GameSettings": _SETTINGS,
     "Difficulty": _GRADES,
     "Bar": {"hero_out": "VYŘAZENÍ hrdiny", "defeat": "porážka"},

@@ -1,8 +1,9 @@
 """Keys, words and presets in plain English or Czech, and the English name that a typed one stands for."""
 
+from collections.abc import Sequence
 from functools import cache
 
-from dracak.scenario.czech import KEYS, czech_for
+from dracak.scenario.czech import KEYS, WORDS, czech_for
 from dracak.scenario.words import fold, readings
 from dracak.translation import current
 
@@ -47,3 +48,15 @@ def proper_key(word: str, within: str = "") -> str:
     With no table, the first that has such a key decides; `název` is a scenario's title, but an ability's name.
     """
     return (readings(within) or _any_table()).get(fold(word), word)
+
+
+def sort_of(words: Sequence[str]) -> str:
+    """For choices whose sort is not known: the one that has most of them, and the fewest others."""
+    return max(WORDS, key=lambda sort: (len(WORDS[sort].keys() & set(words)), -len(WORDS[sort])))
+
+
+def labels(words: Sequence[str]) -> dict[str, str]:
+    """For choices of one sort. A designer's own stay as they are, and positions are the game's in either language."""
+    sort = sort_of(words)
+    known = WORDS[sort] if sort == "position" else {word: label(word, sort) for word in WORDS[sort]}
+    return {word: known.get(word, word) for word in words}

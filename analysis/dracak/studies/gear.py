@@ -23,17 +23,17 @@ class Clash(NamedTuple):
     """The chance that the foe is out after a missed ZTEČ."""
 
 
-def clash(runner: Runner, fight: Scenario, hero: Hero, foe: Foe) -> Clash:
-    """Between the two of them, unhurt and as near to even ground as they can be."""
+def plain_turnouts(runner: Runner, fight: Scenario, hero: Hero, foe: Foe) -> list[Turnout]:
+    """Of a ZTEČ between the two of them, unhurt and as near to even ground as they can be."""
     # What the hero would have to choose is no part of a plain attack.
     unasked = tuple(each for each in hero.abilities if not any(trigger.is_optional for trigger in each.parsed))
     hero = hero.model_copy(update={"position": None, "abilities": unasked})
-    return runner.once(_clash, plain_attack(fight, hero, foe.written() | {"position": None}, _PLAIN))
+    turnouts = runner.once(first_exchange, plain_attack(fight, hero, foe.written() | {"position": None}, _PLAIN))
+    return [each for each in turnouts if each.event.story.move == "ztec"]
 
 
-def _clash(duel: Scenario) -> Clash:
-    turnouts = first_exchange(duel)
-    rolled = [each for each in turnouts if each.event.story.move == "ztec"]
+def clash(runner: Runner, fight: Scenario, hero: Hero, foe: Foe) -> Clash:
+    rolled = plain_turnouts(runner, fight, hero, foe)
     weak = [each for each in rolled if each.event.story.band == "weak"]
     missed = [each for each in rolled if each.event.story.band == "miss"]
     return Clash(

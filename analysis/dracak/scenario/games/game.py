@@ -199,6 +199,12 @@ class Game:
         except ValueError as error:
             raise InputError(f"{self.source}: {error}") from None
 
+    def written(self) -> dict[str, Any]:
+        """Only what was given, as plain data, with every sheet read in."""
+        sides = {"classes": [*self.classes.values()], "bestiary": [*self.bestiary.values()]}
+        data: dict[str, Any] = paths.editable(sides | self._shared | self._written)
+        return data
+
     def vary(self, changes: Mapping[str, Any]) -> "Game":
         """A copy with values changed by path: `{"Drak.armour": 1, "rules.trauma": 0, "levels": "1..3"}`."""
         settings, others, written = paths.editable(self._written), {}, self.everyone.written()
@@ -249,7 +255,14 @@ def in_a_games_words(source: str, data: Mapping[str, Any]) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(re.sub(rf"{re.escape(source)}: ({'|'.join(keys)})\.(\d+)", renamed, str(error))) from None
+        retold = InputError(re.sub(rf"{re.escape(source)}: ({'|'.join(keys)})\.(\d+)", renamed, str(error)))
+        retold.problems = tuple((_in_a_game(place), message) for place, message in error.problems)
+        raise retold from None
+
+
+def _in_a_game(place: str) -> str:
+    first, dot, rest = place.partition(".")
+    return {side: key for key, side in SIDE_OF.items()}.get(first, first) + dot + rest
 
 
 def game_of(data: Mapping[str, Any], source: str, passed_over: Iterable[str]) -> Game:

@@ -7,8 +7,9 @@ from typing import Any
 
 from dracak.errors import InputError
 from dracak.scenario.czech import typed
+from dracak.scenario.games.amendments import resolve_amended_game
 from dracak.scenario.games.game import Game, game_of
-from dracak.scenario.includes import describes_a_game, resolve_game
+from dracak.scenario.includes import describes_a_game
 from dracak.scenario.presets import preset_path
 from dracak.scenario.sheets.books import is_a_sheet
 from dracak.scenario.toml_file import read_toml
@@ -54,5 +55,5 @@ def load_game(source: GameSource = EXAMPLE, changes: Mapping[str, Any] | None = 
 
 
 def _resolved(data: Mapping[str, Any], folder: Path, source: str) -> Game:
-    resolved, passed_over = resolve_game(data, folder, source)
+    resolved, passed_over = resolve_amended_game(data, folder, source)
     return game_of(resolved, source, passed_over)

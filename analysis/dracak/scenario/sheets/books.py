@@ -5,6 +5,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
+from dracak.confinement import check_readable
 from dracak.errors import InputError
 from dracak.scenario.czech import typed
 from dracak.scenario.formulas.recipes import FromACell
@@ -103,6 +104,7 @@ def _book(path: Path, _version: object) -> Book:
 
 def book_at(path: Path) -> Book:
     """It is read again only once it has changed, or the language has: it keeps the messages about its cells."""
+    check_readable(path)
     try:
         status = path.stat()
     except OSError:

@@ -12,7 +12,6 @@ from typing import NamedTuple
 from xml.etree.ElementTree import ParseError
 
 from dracak import limits
-from dracak.confinement import check_readable
 from dracak.errors import InputError
 from dracak.foreign import why_not
 from dracak.scenario.sheets.archives import column_letters, never_worked_out, spans
@@ -57,7 +56,6 @@ class Grid(NamedTuple):
 
 
 def grids_of(path: Path) -> list[Grid]:
-    check_readable(path)
     try:
         if not path.is_file():
             raise InputError(_("{path}: there is no such file; check its name and folder", path=path))

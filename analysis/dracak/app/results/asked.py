@@ -1,0 +1,45 @@
+"""Shows a long job: its progress while it runs, then its answer, greyed once the file has changed since."""
+
+from collections.abc import Callable
+from typing import Any
+
+from dracak.app.session import Answer, Session
+from dracak.app.tab import Tab
+from dracak.app.widgets import JobBar, box, button, given, how_it_ended, notice
+from dracak.translation import _
+
+
+class AnswerView:
+    """`draw` is given what the job has yielded, and whether that is still of the file as it is."""
+
+    def __init__(self, tab: Tab, session: Session, draw: Callable[[Any, bool], None], ask: Callable[[], Any]) -> None:
+        self._tab, self._session, self._draw, self._ask = tab, session, draw, ask
+        self._answer: Answer | None = None
+        self._job = JobBar(tab.act(self._cancel))
+        self._state, self._body = box("state"), box("answer")
+        self._drawn: object = None
+
+    def _cancel(self) -> None:
+        if self._answer:
+            self._answer.job.cancel()
+            self._session.tell("answers")
+
+    def show(self, answer: Answer | None) -> None:
+        self._answer = answer
+        job, latest = (answer.job, answer.latest) if answer else (None, None)
+        self._job.show(job, _("Waiting its turn") if job and job.state == "waiting" else "")
+        is_fresh = not answer or answer.version == self._session.version
+        given(self._body, data_state="stale" if not is_fresh else "working" if job and job.is_going else "sharp")
+        drawn = (answer, job and (job.is_going or job.state), latest, is_fresh)
+        if drawn == self._drawn:
+            return
+        self._drawn = drawn
+        with self._state.clear():
+            if job and (is_fresh or job.state == "failed"):
+                how_it_ended(job)
+            if latest and not is_fresh:
+                with notice(_("This is out of date: the file has changed since.")):
+                    button(_("Bring it up to date"), self._tab.act(self._ask))
+        with self._body.clear():
+            if latest:
+                self._draw(latest, is_fresh)

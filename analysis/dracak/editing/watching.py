@@ -1,0 +1,68 @@
+"""Which one fight of a scenario or a game a designer is looking at."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from dracak.editing.reading import Subject
+from dracak.errors import InputError
+from dracak.scenario.fights import fights_of
+from dracak.scenario.games.game import Game
+from dracak.scenario.model import Scenario
+
+
+@dataclass(frozen=True, eq=False)
+class Watched:
+    fight: Scenario
+    campaign: Scenario
+    """The scenario's own, or else the same fight again and again."""
+
+    @cached_property
+    def _written(self) -> list[str]:
+        """A hero's house rule that is set to a default still differs from one that is left out."""
+        return [each.model_dump_json(exclude_unset=True) for each in (self.fight, self.campaign)]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Watched) and self._written == other._written
+
+
+class Pick(NamedTuple):
+    """Of a scenario only `encounter` counts, and of a game only the rest."""
+
+    encounter: int = 0
+    level: int = 0
+    classes: tuple[str, ...] = ()
+    monster: str = ""
+    how_many: int = 0
+
+    def fitted_to(self, subject: Subject) -> "Pick":
+        """With something in place of what is not there, or is no longer."""
+        if isinstance(subject, Scenario):
+            return Pick(min(self.encounter, len(fights_of(subject)) - 1))
+        party = subject.parties[len(subject.parties) // 2].classes
+        classes = tuple(name for name in self.classes if name in subject.classes) or party
+        monster = self.monster if self.monster in subject.bestiary else (subject.monsters or [*subject.bestiary])[0]
+        level = self.level if self.level in subject.levels else subject.levels[0]
+        return Pick(0, level, classes, monster, self.how_many or len(classes))
+
+
+def watched(subject: Subject, pick: Pick) -> Watched:
+    if isinstance(subject, Game):
+        whole = fight = subject.fight(pick.level, pick.classes, {pick.monster: pick.how_many})
+    else:
+        whole, fight = subject, list(fights_of(subject).values())[pick.encounter]
+    return Watched(fight, (whole if whole.campaign else whole.vary({"campaign": {}})).derived())
+
+
+def watched_at_the_start(start: Subject | None, now: Subject, pick: Pick) -> Watched | None:
+    """The same fight, if the start had it. An encounter goes by its name, or among as many, by its place."""
+    if isinstance(start, Scenario) and isinstance(now, Scenario):
+        earlier, names = list(fights_of(start)), list(fights_of(now))
+        if names[pick.encounter] in earlier:
+            return watched(start, Pick(earlier.index(names[pick.encounter])))
+        return watched(start, pick) if len(earlier) == len(names) else None
+    if isinstance(start, Game) and isinstance(now, Game):
+        with suppress(InputError):
+            return watched(start, pick)
+    return None
