@@ -1,6 +1,6 @@
 """Times dracak beside its peers, checks that they give the same answers, and prints the tables.
 
-python benchmarks/run.py [--features | --skilled | --game] [--write]
+python benchmarks/run.py [--features | --skilled | --game | --app] [--write]
 """
 
 import argparse
@@ -16,6 +16,7 @@ from pathlib import Path
 
 import exactness
 import features
+import first_figure
 import game
 import skilled
 import throughput
@@ -114,9 +115,10 @@ if __name__ == "__main__":
     parser.add_argument("--features", action="store_true", help="time every feature and setting, in place of the goals")
     parser.add_argument("--skilled", action="store_true", help="measure skilled play, in place of the goals")
     parser.add_argument("--game", action="store_true", help="time the report on a game, in place of the goals")
+    parser.add_argument("--app", action="store_true", help="time the app's first figure, in place of the goals")
     parser.add_argument("--write", action="store_true", help="put the tables into the README and the manual")
     arguments = parser.parse_args()
-    others = {"features": feature_tables, "skilled": skilled.tables, "game": game.tables}
+    others = {"features": feature_tables, "skilled": skilled.tables, "game": game.tables, "app": first_figure.tables}
     tables = next((make for name, make in others.items() if getattr(arguments, name)), goal_tables)()
     print(*tables.values(), sep="\n\n")
     if arguments.write:

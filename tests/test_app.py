@@ -183,7 +183,7 @@ def test_the_form_builds_a_script_an_ability_and_a_house_rule(visit):
     designer = visit(starter_text())
     page = designer.page
     page.get_by_role("button", name="Abilities: add").click()
-    page.get_by_role("menu").get_by_text("Rage", exact=True).click()
+    page.locator(".offers").get_by_text("Rage", exact=True).click()
     expect(page.locator('.entry[data-path="heroes.0.abilities.0"]')).to_contain_text("Rage")
     designer.tab("Course")
     page.get_by_role("button", name="Script: add").click()
@@ -210,7 +210,7 @@ def test_a_party_gets_a_rough_figure_first_and_a_long_study_can_be_stopped(visit
     designer.page.locator(".question .job").get_by_role("button").click()
     expect(designer.page.locator(".question .state")).to_contain_text("Stopped")
     expect(designer.page.locator('.tile[data-metric="win"][data-state="sharp"] > .interval')).to_contain_text("–")
-    designer.page.locator(".status .job").get_by_role("button").click()
+    expect(designer.page.locator(".status .job")).to_be_hidden()
     for _ in range(30):
         working = [each.cpu_percent(0.1) for each in psutil.Process(app.pid).children()]
         if max(working) < 10:

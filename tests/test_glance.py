@@ -1,8 +1,12 @@
 """The figures of the app, and its reasons for a jump."""
 
+from functools import partial
+
 import pytest
 
 import dracak
+from dracak.app import jobs, questions
+from dracak.editing.reading import read
 from dracak.present.glance_words import change_words
 from dracak.present.reason_words import reason_words
 from dracak.rules.harm import hits_to_fell
@@ -51,6 +55,11 @@ def test_the_reasons_for_a_jump_are_those_worked_out_by_hand(runner, changes, to
     assert [*map(reason_words, reasons(runner, DUEL.vary(changes), DUEL))] == told
 
 
+def test_a_wound_with_no_box_is_told_as_what_it_becomes(runner):
+    start = DUEL.vary({"Skřet.wounds": {"light": 1, "heavy": 0}, "Skřet.armour": 0})
+    assert reasons(runner, start.vary({"Válečník.weapon": 3}), start) == []
+
+
 def test_armour_is_not_blamed_for_a_hit_that_a_resistance_stops(runner):
     start = DUEL.vary({"Skřet.armour": 0, "Válečník.weapon": 1})
     now = start.vary({"Skřet.abilities": [{"name": "tough", "triggers": [{"on": "always", "taken": -1}]}]})
@@ -90,7 +99,24 @@ def test_a_rough_figure_is_near_and_says_what_stood_in_for_skilled_play():
     party = dracak.load(CASES / "parties" / "06.toml")
     learned, stronger = learned_for(party), party.vary({"heroes.0.stats.SIL": 3})
     assert roughly(party).stand_in in ("guarded", "tactician")
-    assert roughly(party.vary({"rules.trauma": 0}), learned).stand_in != EARLIER
+    assert roughly(party.vary({"rules.retreat": True}), learned).stand_in != EARLIER
     rough = roughly(stronger, learned)
     assert rough.stand_in == EARLIER
     assert rough.values["win"] == pytest.approx(dracak.simulate(stronger, 5000, seed=1)["win"].value, abs=0.06)
+
+
+@pytest.mark.parametrize("key", questions.OF_A_SCENARIO)
+def test_every_question_is_answered_in_both_languages_as_its_controls_start(key, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    question = questions.OF_A_SCENARIO[key]
+    heroes = ["valecnik", "hranicar"] if key == "balance" else ["valecnik"]
+    reading = read(f'policy = "guarded"\nheroes = {heroes}\nfoes = ["goblin"]', tmp_path / "fight.toml")
+    settings = {}
+    for each in question.settings:
+        settings[each.key] = next(iter(each.options(reading))) if each.options else each.first(reading, settings)
+    arguments = dict(question.arguments(settings))
+    arguments |= {"against": reading.subject.vary({"Goblin.weapon": 3})} if question.is_of_the_change else {}
+    monkeypatch.setattr(jobs, "_saved", lambda _save, _ending: b"")  # Charts take long, and have tests of their own.
+    parts = jobs.answer(lambda *_progress: None, partial(questions.ask, question.study, reading.subject), arguments)
+    shown = {part.language: part.lead + part.html for part in parts}
+    assert len(set(shown.values())) == 2

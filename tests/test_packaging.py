@@ -8,11 +8,12 @@ import zipfile
 import pytest
 from pypdf import PdfReader
 
+from browsing import Designer, app_in, chromium
 from support import ROOT
 
 
 @pytest.mark.packaging
-def test_a_wheel_writes_the_czech_report_and_copies_the_notebooks(tmp_path):
+def test_a_wheel_serves_the_app_writes_the_czech_report_and_copies_the_notebooks(tmp_path):
     subprocess.run([sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "-w", tmp_path, ROOT], check=True)
     (wheel,) = tmp_path.glob("*.whl")
     assert "dracak/py.typed" in zipfile.ZipFile(wheel).namelist()
@@ -26,3 +27,7 @@ def test_a_wheel_writes_the_czech_report_and_copies_the_notebooks(tmp_path):
         subprocess.run([python, "-m", "dracak", *arguments], cwd=tmp_path, check=True)
     assert "vyváženosti" in PdfReader(tmp_path / "zprava.pdf").pages[0].extract_text()
     assert len(list((tmp_path / "course").glob("*.ipynb"))) == 9
+    with app_in(tmp_path, "duel", "--lang", "cs", command=[python, "-m", "dracak"]) as server, chromium() as browser:
+        (page := browser.new_page()).goto(server.url)
+        Designer(page, "cs").sees("duel")
+        assert page.locator(".tiles").evaluate("tiles => getComputedStyle(tiles).display") == "grid"

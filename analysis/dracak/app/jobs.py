@@ -39,7 +39,7 @@ class Shown:
     html: str = ""
     suggestions: list[tuple[str, dict[str, Any]]] = field(default_factory=list)
     files: dict[str, bytes] = field(default_factory=dict)
-    """By ending. The chart on the page is the .svg."""
+    """By ending."""
 
 
 @cache

@@ -13,6 +13,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
 
+import psutil
+
 from dracak.confinement import confined_to
 from dracak.errors import InputError
 from dracak.translation import N_, _, current, language, translated
@@ -20,6 +22,7 @@ from dracak.translation import N_, _, current, language, translated
 Work = Callable[..., Iterator[Any]]
 """It takes a function to report progress to, then its own arguments, and yields its answer in parts."""
 _POLL_SECONDS, _PROGRESS_SECONDS = 0.02, 0.1
+_NICENESS = 5
 _GRACE_SECONDS = 1.0
 """A job that has not come to a stop by then is killed, at the cost of what its process had cached."""
 _DIED = N_("The calculation stopped short, perhaps for want of memory. Try a smaller fight.")
@@ -60,8 +63,8 @@ class Job:
 class Lane:
     """One process, which takes its jobs in turn and keeps its caches from one to the next."""
 
-    def __init__(self, folder: Path, warm_up: Work | None = None) -> None:
-        self._folder, self._warm_up = folder, warm_up
+    def __init__(self, folder: Path, warm_up: Work | None = None, is_urgent: bool = False) -> None:
+        self._settings = folder, warm_up, is_urgent
         self._queue = ThreadPoolExecutor(1)
         self._process: Any = None
         self._is_closed = False
@@ -85,7 +88,7 @@ class Lane:
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
         self._stop = context.RawValue("b", False)
-        self._process = context.Process(target=_serve, args=(theirs, self._stop, self._folder, self._warm_up))
+        self._process = context.Process(target=_serve, args=(theirs, self._stop, *self._settings))
         self._process.start()
         theirs.close()
 
@@ -126,7 +129,10 @@ class _CancelledError(BaseException):
     """It is raised only where a job reports progress, so that no cache is left half filled."""
 
 
-def _serve(pipe: Any, stop: Any, folder: Path, warm_up: Work | None) -> None:
+def _serve(pipe: Any, stop: Any, folder: Path, warm_up: Work | None, is_urgent: bool) -> None:
+    with suppress(psutil.AccessDenied):  # It may be lower already.
+        if not is_urgent:
+            psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", _NICENESS))
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_the_app, daemon=True).start()
     for _part in warm_up(lambda *_progress: None) if warm_up else ():

@@ -68,6 +68,9 @@ class Outlook:
         for name, part in (parts or {}).items():
             if name != "learned" or part:
                 setattr(self, name, part)
+            if name == "learned" and part:
+                # Once, unseen, so that the next rough figure does not wait for the trees of skilled play.
+                self._lanes.rough.submit(jobs.rough, part.fight, part, on_change=lambda _rough: None)
             if part is not None:
                 self._fresh.add(name)
         if self.now and self.is_fresh("fight") and "campaign" not in self.jobs:

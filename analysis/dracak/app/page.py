@@ -19,10 +19,6 @@ from dracak.app.widgets import box, button, given, icon_button, language_switch,
 from dracak.editing.folders import free_name, name_beside
 from dracak.translation import _
 
-_KEEP_THE_BROWSER_FROM_SAVING = """<script>
-addEventListener("keydown", (e) => (e.ctrlKey || e.metaKey) && e.key === "s" && e.preventDefault());
-</script>"""
-
 
 class View(Protocol):
     def update(self, topic: Topic, origin: object) -> None: ...
@@ -59,7 +55,6 @@ class Page:
     def __init__(self, tab: Tab, session: Session) -> None:
         self._tab, self._session, self._shape = tab, session, session.reading.shape
         ui.page_title(f"{session.draft.name} – dracak")
-        ui.add_head_html(_KEEP_THE_BROWSER_FROM_SAVING)
         self._bar()
         self._notices = box("notices")
         with box("panes", "main"):

@@ -7,6 +7,7 @@ import dracak
 from dracak.editing.reading import Reading, at
 from dracak.editing.shapes import Shape, leaves
 from dracak.editing.typed import as_typed, from_typed
+from dracak.engine.learning.skilled import Progress
 from dracak.engine.metrics import CHANCES
 from dracak.errors import InputError
 from dracak.present.change_words import path_words
@@ -38,9 +39,12 @@ class Question(NamedTuple):
     """From the settings to the study's own."""
     is_of_the_change: bool = False
     """Whether the start is the study's baseline."""
+    applies: Callable[[Reading], bool] = lambda _reading: True
 
 
-def ask(study: str, subject: Any, **arguments: Any) -> "dracak.Study":
+def ask(study: str, subject: Any, progress: Progress, **arguments: Any) -> "dracak.Study":
+    if study != "exchange":  # One roll takes no time, and no options.
+        arguments["progress"] = progress
     found: dracak.Study = getattr(dracak, study)(subject, **arguments)
     return found
 
@@ -55,7 +59,8 @@ def _numbers(reading: Reading) -> Iterator[tuple[str, Shape]]:
 
 def _paths(reading: Reading) -> dict[str, str]:
     assert reading.subject
-    return {path: path_words(reading.subject, path) for path, _shape in _numbers(reading)}
+    paths = sorted(dict(_numbers(reading)), key=lambda path: not path.startswith("heroes"))
+    return {path: path_words(reading.subject, path) for path in paths}
 
 
 def _end_of_the_range(step: int) -> Callable[[Reading, Settings], str]:
@@ -134,6 +139,7 @@ OF_A_SCENARIO = {
         "balance",
         (_WITHIN,),
         lambda settings: {"within": _number(settings, "within", _CHANCE)},
+        applies=lambda reading: len(reading.in_force["heroes"]) > 1,
     ),
     "matrix": Question(N_("How does each hero fare against each foe?"), "matrix", (_METRIC,)),
     "compare": Question(N_("Which way of playing does best?"), "compare", (_METRIC,)),

@@ -19,6 +19,7 @@ _OPENING_SECONDS = 60
 def add_routes(workspace: Workspace, first_file: str) -> None:
     app.colors(primary="#8a2f1e", secondary="#5c5148", positive="#1d6b45", negative="#b3261e")
     ui.add_css(files(__package__).joinpath("style.css").read_text(encoding="utf-8"), shared=True)
+    ui.add_head_html(files(__package__).joinpath("head.html").read_text(encoding="utf-8"), shared=True)
 
     async def show(file: str, lang: str, frame: str) -> None:
         tab = Tab(workspace, lang if lang in LANGUAGES else workspace.default_language, frame)

@@ -150,6 +150,10 @@ class Session:
         if again or not now or (now, start) != (self.outlook.now, self.outlook.start or self.outlook.now):
             self.outlook.watch(now, start)
 
+    def choose(self, pick: Pick) -> None:
+        self.look(pick)
+        self.tell("text")
+
     def ask(self, name: str, lane: Lane, work: Work, *arguments: Any) -> None:
         if name in self.answers:
             self.answers[name].job.cancel()

@@ -18,6 +18,7 @@ from dracak.scenario.loading import load
 from dracak.scenario.model import Scenario
 from dracak.scenario.presets import preset_names, starter_text
 from dracak.scenario.vocabulary import label
+from dracak.studies.lineups import counted
 from dracak.translation import _
 
 _FIRST_EXAMPLES = ("duel", "party", "expedition")
@@ -41,7 +42,7 @@ def start_page(tab: Tab, error: str = "") -> None:
         with box("cards"):
             _card(tab, EXAMPLE, _("A whole game"), _("Classes over several levels, and a bestiary"))
             for name in dict.fromkeys([*_FIRST_EXAMPLES, *preset_names()]):
-                _card(tab, name, capitalised(label(name, "scenarios")), _what_it_is(_example(name)))
+                _card(tab, name, *_what_it_is(name))
 
 
 @cache
@@ -49,10 +50,14 @@ def _example(name: str) -> Scenario:
     return load({"use": name})
 
 
-def _what_it_is(scenario: Scenario) -> str:
-    if len(scenario.scenes) > 1:
-        return ", ".join(named_scenes(scenario))
-    return title_of(scenario)
+def _what_it_is(example: str) -> tuple[str, str]:
+    """A title, and who fights."""
+    scenario = _example(example)
+    title = capitalised(label(example, "scenarios")) if "×" in scenario.title else title_of(scenario)
+    heroes, foes = (
+        ", ".join(counted(each.name, each.count) for each in side) for side in (scenario.heroes, scenario.foes)
+    )
+    return title, f"{heroes} – {foes or ', '.join(named_scenes(scenario))}"
 
 
 def _card(tab: Tab, example: str, title: str, words: str) -> None:

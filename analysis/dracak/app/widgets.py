@@ -36,6 +36,10 @@ def box(classes: str, tag: str = "div") -> ui.element:
     return ui.element(tag).classes(classes)
 
 
+def focus(element: ui.element) -> None:
+    ui.run_javascript(f"setTimeout(() => getHtmlElement({element.id})?.focus())")
+
+
 def heading(text: str, level: int = 2) -> ui.label:
     return given(ui.label(text).classes(f"heading-{level}"), role="heading", aria_level=level)
 
@@ -85,10 +89,11 @@ class JobBar(ui.element):
         if not job or not job.is_going:
             return
         what, done, total = job.progress or ("", 0, 0)
-        count = f"{term('progress', what)}: {100 * done // total}\N{NO-BREAK SPACE}%" if total else ""
+        is_counted = done < total
+        count = f"{term('progress', what)}: {100 * done // total}\N{NO-BREAK SPACE}%" if is_counted else ""
         self._words.text = " – ".join(filter(None, (doing, count))) or _("Working…")
-        self._bar.value = done / total if total else 0
-        given(self._bar, indeterminate=not total, aria_label=self._words.text)
+        self._bar.value = done / total if is_counted else 0
+        given(self._bar, indeterminate=not is_counted, aria_label=self._words.text)
 
 
 def how_it_ended(job: Job) -> None:
@@ -99,9 +104,9 @@ def how_it_ended(job: Job) -> None:
 
 
 def chart(shown: Shown, name: str) -> None:
-    """As an image, in which nothing can run."""
-    if svg := shown.files.get(".svg"):
-        given(box("chart", "img"), src=f"data:image/svg+xml;base64,{b64encode(svg).decode()}", alt=name)
+    """Not the .svg, whose font a designer may not have."""
+    if png := shown.files.get(".png"):
+        given(box("chart", "img"), src=f"data:image/png;base64,{b64encode(png).decode()}", alt=name)
 
 
 def tables(shown: Shown) -> None:

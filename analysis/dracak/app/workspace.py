@@ -20,7 +20,7 @@ class Workspace:
     def __init__(self, default_language: str) -> None:
         self.default_language = default_language
         self.sessions: dict[str, Session] = {}
-        warmed = {name: Lane(self.folder, jobs.warm_up) for name in ("rough", "sharp")}
+        warmed = {name: Lane(self.folder, jobs.warm_up, is_urgent=name == "rough") for name in ("rough", "sharp")}
         self.lanes = Lanes(*(warmed.get(name) or Lane(self.folder) for name in Lanes._fields))
         self._opening = asyncio.Lock()
 

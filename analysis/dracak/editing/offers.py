@@ -2,15 +2,19 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from dracak.editing.reading import at
 from dracak.editing.shapes import Shape
 from dracak.errors import InputError
+from dracak.scenario.abilities import Ability
+from dracak.scenario.czech import WORDS
 from dracak.scenario.house_rules import overlay
+from dracak.scenario.loading import load
 from dracak.scenario.paths import Keys
-from dracak.scenario.presets import preset_path
+from dracak.scenario.presets import preset_names, preset_path
 from dracak.scenario.sheets.books import book_at, is_a_sheet
 from dracak.scenario.toml_file import read_toml
 
@@ -53,6 +57,21 @@ def with_preset(value: Any, shape: Shape, preset: str) -> dict[str, Any]:
     return overlay((shape.table == "Rules" and value) or {}, read_toml(path))
 
 
+@cache
+def abilities_for(side: str) -> dict[str, Ability]:
+    """The shipped ones that a hero, or a foe, can have."""
+    found = {}
+    for name in preset_names("abilities"):
+        # Some need a pool of MAG, an ally, or one who is waiting to come.
+        for ally in ("orc", {"use": "orc", "abilities": ["summoned"]}, {"use": "orc", "abilities": ["summon"]}):
+            with suppress(InputError):
+                fight: dict[str, list[Any]] = {"heroes": ["hranicar", "valecnik"], "foes": ["orc", ally]}
+                fight[side][0] = {"use": fight[side][0], "abilities": [name]}
+                found[name] = getattr(load(fight), side)[0].abilities[0]
+                break
+    return found
+
+
 def rows_beside(file: Path, side: str) -> Iterator[tuple[str, str]]:
     """The heroes or foes of the sheets in a file's folder: the name of each, and what to write in `use`."""
     sheets = [path for path in sorted(file.parent.iterdir()) if is_a_sheet(path.name) and path.name[0] not in ".~"]
@@ -63,7 +82,9 @@ def rows_beside(file: Path, side: str) -> Iterator[tuple[str, str]]:
 
 
 def words_on_offer(keys: Keys, in_force: Mapping[str, Any]) -> list[str]:
-    """For a list of words that the schema leaves open."""
+    """For words that the schema leaves open."""
+    if keys[-1] == "harm_kind":
+        return list(WORDS["kind of harm"])
     if keys[-1] in ("turn_order", "targets"):
         side = at(in_force, ("heroes" if keys[-1] == "turn_order" else "foes",)) or ()
         return [entry["name"] for entry in side]

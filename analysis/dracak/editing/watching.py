@@ -36,15 +36,27 @@ class Pick(NamedTuple):
     monster: str = ""
     how_many: int = 0
 
+    def showing(self, side: str, name: str) -> "Pick":
+        """With this class in the party, or this monster against it."""
+        if side == "bestiary":
+            return self._replace(monster=name)
+        return self if name in self.classes else self._replace(classes=(*self.classes[:-1], name))
+
     def fitted_to(self, subject: Subject) -> "Pick":
         """With something in place of what is not there, or is no longer."""
         if isinstance(subject, Scenario):
             return Pick(min(self.encounter, len(fights_of(subject)) - 1))
         party = subject.parties[len(subject.parties) // 2].classes
         classes = tuple(name for name in self.classes if name in subject.classes) or party
-        monster = self.monster if self.monster in subject.bestiary else (subject.monsters or [*subject.bestiary])[0]
+        monster = self.monster if self.monster in subject.bestiary else _middling(subject)
         level = self.level if self.level in subject.levels else subject.levels[0]
         return Pick(0, level, classes, monster, self.how_many or len(classes))
+
+
+def _middling(game: Game) -> str:
+    """A bestiary mostly runs from the weakest up, and its first would be no fight at all."""
+    monsters = game.monsters or [*game.bestiary]
+    return monsters[len(monsters) // 4]
 
 
 def watched(subject: Subject, pick: Pick) -> Watched:

@@ -37,10 +37,9 @@ def change_words(gap: Figure, before: Figure) -> str:
     """Short enough for a tile. It shows a direction only where that is known."""
     if gap.unused or (gap.kind == "exact" and not gap.is_clear):
         return _("as at the start")
-    was = _("was {figure}", figure=figures.brief(before))
-    if gap.is_clear:
-        return f"{'▲' if gap.value > 0 else '▼'}{figures.NO_BREAK}{was}"
-    return _("{was}; no clear change", was=was)
+    if not gap.is_clear:
+        return _("no clear change")
+    return ("▲ " if gap.value > 0 else "▼ ") + _("was {figure}", figure=figures.brief(before))
 
 
 def figures_listing(fight: Glance, campaign: Glance | None) -> Listing:
@@ -56,7 +55,7 @@ def figures_listing(fight: Glance, campaign: Glance | None) -> Listing:
 
 def _gap_words(gap: Figure) -> str:
     if gap.unused or (gap.kind == "exact" and not gap.is_clear):
-        return _("none")
+        return _("no difference")
     return _("none that is clear") if gap.is_tie else figures.told(gap)
 
 

@@ -28,7 +28,7 @@ def _what(reason: Reason) -> str:
         case "misses":
             return _("a ZTEČ now misses in {after} of rolls, not {before}.", **_as_chances(reason))
         case "grade":
-            old, new = (_(_GRADES[min(DEATH, round(strength))]) for strength in (before, after))
+            old, new = (_(_GRADES[int(grade)]) for grade in (before, after))
             return _("a plain hit now means {after}, not {before}.", after=new, before=old)
         case "strength":
             old, new = (short(round(strength, 2)) for strength in (before, after))

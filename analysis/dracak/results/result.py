@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, cast
 
 import numpy as np
 
@@ -125,9 +125,12 @@ class Result:
         return (*(name for name, is_there in own.items() if is_there), *self.source.names)
 
     def table(self, name: str = "metrics") -> "DataFrame":
+        name = chosen(_("table (for this result of {engine})", engine=self.engine), name, self.table_names)
+        return cast("DataFrame", present("result_tables:shown", name, self._rows(name)))
+
+    def _rows(self, name: str) -> "DataFrame":
         from pandas import DataFrame
 
-        name = chosen(_("table (for this result of {engine})", engine=self.engine), name, self.table_names)
         if name == "metrics":
             return DataFrame(
                 [(key, *value) for key, value in self.figures.items()], columns=["metric", *Estimate._fields]

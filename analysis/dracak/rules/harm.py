@@ -119,3 +119,10 @@ def hits_to_fell(combatant: Combatant, hit: int) -> int:
     while fate[cell] == Fate.STANDS:
         cell, hits = after[cell] + min(hit, track.hardest), hits + 1
     return hits
+
+
+def first_wound(boxes: Wounds, hit: int) -> int:
+    """The grade that a hit of this strength comes to on empty boxes."""
+    track = Boxes(boxes)
+    after, fate = (column[min(hit, DEATH)] for column in track.landing())
+    return {Fate.KNOCKED_OUT: KNOCKOUT, Fate.DEAD: DEATH}.get(Fate(fate), int(track.read(after).points))

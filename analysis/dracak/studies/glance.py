@@ -6,12 +6,13 @@ from typing import NamedTuple
 from dracak.engine.exact.sizes import conceivable_states
 from dracak.engine.learning.skilled import QUICK_BEST_PLAY, Progress, in_the_campaign, in_the_fight
 from dracak.engine.runs import Run
-from dracak.engine.sampling.totals import Totals
 from dracak.engine.tables.learned import SkilledPlay
 from dracak.rules.cast import Cast
+from dracak.rules.events import TALLIES
+from dracak.rules.state import is_win
 from dracak.rules.tactics import needs_plan, plays_skilled
 from dracak.scenario.model import Scenario
-from dracak.studies.differences import differences
+from dracak.studies.differences import Edit, differences
 from dracak.studies.figure import Figure
 from dracak.studies.runner import Runner
 from dracak.studies.study import Statement, methods_of
@@ -20,8 +21,9 @@ from dracak.studies.trials import AIM, OVERLONG, Trial
 EARLIER = "earlier"
 _ROUGH_FIGHTS, _ROUGH_EXCHANGES = 2_000, 300
 _STAND_INS = ("guarded", "tactician")
-_PLAIN_NUMBERS = ("stats", "weapon", "armour", "piercing", "endurance", "wounds", "count")
-"""A change to these leaves every choice that a hero has as it was."""
+_OF_A_COMBATANT = ("name", "stats", "weapon", "armour", "piercing", "endurance", "wounds", "count")
+_OF_THE_RULES = ("rules.trauma", "rules.strong", "rules.weak", "max_exchanges")
+_GMS_CHANCES = ("gm.hard", "gm.story_only")
 
 
 class Learned(NamedTuple):
@@ -61,14 +63,23 @@ def roughly(fight: Scenario, earlier: Learned | None = None) -> Rough:
 
 
 def _means(run: Run) -> dict[str, float]:
-    totals = Totals.of([run.quickly(_ROUGH_FIGHTS)], 0, None)
-    return {metric: estimate.value for metric, estimate in totals.metrics(run.cast).items()}
+    played = run.quickly(_ROUGH_FIGHTS)
+    each = {"win": is_win(played.ending), "hero_out": played.hero_is_out} | dict(
+        zip(TALLIES, played.tallies, strict=True)
+    )
+    return {metric: float(values.mean()) for metric, values in each.items()}
 
 
 def _plays_as_before(fight: Scenario, earlier: Scenario) -> bool:
-    edits = [edit for edit in differences(fight, earlier) if edit.path != "max_exchanges" and edit.key != "name"]
     is_the_same_cast = (len(fight.heroes), len(fight.foes)) == (len(earlier.heroes), len(earlier.foes))
-    return is_the_same_cast and all(edit.who and edit.key.partition(".")[0] in _PLAIN_NUMBERS for edit in edits)
+    return is_the_same_cast and all(map(_leaves_the_choices, differences(fight, earlier)))
+
+
+def _leaves_the_choices(edit: Edit) -> bool:
+    """Whether every choice that a hero has stays as it was."""
+    if edit.path in _GMS_CHANCES:  # At 0 or 1 a branch is gone, with the choices in it.
+        return bool(0 < edit.old < 1 and 0 < edit.new < 1)
+    return edit.key.partition(".")[0] in _OF_A_COMBATANT if edit.who else edit.path in _OF_THE_RULES
 
 
 def learned_for(fight: Scenario, progress: Progress | None = None) -> Learned | None:
@@ -97,4 +108,6 @@ def glance(runner: Runner, now: Scenario, start: Scenario | None, progress: Prog
     shared = [metric for metric in figures if metric in first.outcome.estimates]
     before = {metric: first[metric] for metric in shared}
     changes = {metric: runner.gap(trial, first, metric) for metric in shared}
+    if runner.play_alike(trial, first):  # All that could differ is the dice.
+        figures |= before
     return Glance(figures, before, changes, tuple(methods_of([trial, first])))

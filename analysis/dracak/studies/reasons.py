@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple, TypeVar
 from dracak.engine.learning.skilled import Progress
 from dracak.errors import InputError
 from dracak.results.questions import Turnout
-from dracak.rules.harm import hits_to_fell, strength
+from dracak.rules.harm import first_wound, hits_to_fell, strength
 from dracak.scenario.combatants import Combatant, Foe, Hero
 from dracak.scenario.model import Scenario
 from dracak.studies.differences import Edit, differences
@@ -123,9 +123,15 @@ def _of_hits(after: _Hits, before: _Hits) -> Iterator[Reason]:
     if 1 in (before.stopped, after.stopped):
         return
     is_fixed = len(before.strengths) == len(after.strengths) == 1
-    if after.mean != before.mean:
-        is_a_grade = is_fixed and after.target.wounds and before.target.wounds
-        yield Reason("grade" if is_a_grade else "strength", *names, before.mean, after.mean)
+    if is_fixed and after.target.wounds and before.target.wounds:
+        was, now = (
+            first_wound(before.target.wounds, round(before.mean)),
+            first_wound(after.target.wounds, round(after.mean)),
+        )
+        if now != was:
+            yield Reason("grade", *names, was, now)
+    elif after.mean != before.mean:
+        yield Reason("strength", *names, before.mean, after.mean)
     # An ability may heal between hits, and a horde falls one by one.
     if is_fixed and not any(own.target.abilities or getattr(own.target, "horde", 1) > 1 for own in (before, after)):
         was, now = (hits_to_fell(own.target, round(own.mean)) for own in (before, after))

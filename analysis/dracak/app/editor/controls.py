@@ -1,5 +1,6 @@
 """The control for one value: a stepper for a number, a list to pick from for a word, a switch for yes or no."""
 
+import re
 from typing import TYPE_CHECKING, Any
 
 from nicegui import ui
@@ -9,6 +10,7 @@ from dracak.app.widgets import given
 from dracak.editing.offers import words_on_offer
 from dracak.editing.shapes import Shape
 from dracak.editing.typed import as_typed, from_typed, stepped
+from dracak.present.terms import dice
 from dracak.scenario.paths import Keys
 from dracak.scenario.vocabulary import labels
 from dracak.translation import _
@@ -88,7 +90,8 @@ class Typed(Control):
 
     def _show(self, value: Any) -> None:
         if value != self._typed or type(value) is not type(self._typed):
-            self.input.value = as_typed(value, self.shape)
+            text = as_typed(value, self.shape)
+            self.input.value = dice(text) if re.fullmatch(r"\d*d\d[\d+ -]*", text) else text
         is_a_number = stepped(value, self.shape, 1) is not None
         for stepper in self._steppers:
             stepper.set_visibility(is_a_number)
@@ -124,7 +127,7 @@ class Choice(Control):
     """One word, or several in order. What the file has is on offer even if it is wrong."""
 
     def _make(self) -> ui.select:
-        is_open = self.shape.item is not None and not self.shape.item.choices
+        is_open = not (self.shape.item or self.shape).choices and self.shape.kind != "flag"
         field = ui.select({}, multiple=self.shape.kind == "list", new_value_mode="add-unique" if is_open else None)
         field.props("outlined dense options-dense")
         return field.props("use-chips" if self.shape.kind == "list" else "clearable" * self.shape.is_optional)
@@ -142,10 +145,11 @@ class Choice(Control):
         options.pop(None, None)
         if options != self.input.options or value != self.input.value:
             self.input.set_options(options, value=value)
+        given(self.element, data_empty=str(value in (None, [])).lower())
 
 
 def control_for(form: "Form", keys: Keys, shape: Shape, name: str) -> Control:
     if shape.kind == "flag" and not shape.is_optional:
         return Switch(form, keys, shape, name)
-    is_a_list_of_words = shape.item is not None and shape.item.kind in ("choice", "text")
-    return (Choice if shape.kind in ("choice", "flag") or is_a_list_of_words else Typed)(form, keys, shape, name)
+    has_words = keys[-1] == "harm_kind" or (shape.item is not None and shape.item.kind in ("choice", "text"))
+    return (Choice if shape.kind in ("choice", "flag") or has_words else Typed)(form, keys, shape, name)

@@ -11,8 +11,10 @@ from dracak.app.editor.controls import control_for
 from dracak.app.editor.node import Node
 from dracak.app.widgets import aside, box, button, capitalised, given, heading, icon_button
 from dracak.editing.edits import amended_name, is_from_a_sheet, without_amendments
-from dracak.editing.offers import PRESET_KINDS, first_value, rows_beside, with_preset
+from dracak.editing.offers import PRESET_KINDS, abilities_for, first_value, rows_beside, with_preset
 from dracak.editing.shapes import GAME, Shape, fields_of
+from dracak.present.abilities import described
+from dracak.scenario.games.game import SIDE_OF
 from dracak.scenario.paths import OTHER_TRACK, SIDES, Keys
 from dracak.scenario.presets import preset_names
 from dracak.scenario.vocabulary import label, labels
@@ -32,6 +34,7 @@ _MAIN_KEYS = {
     "GM": ("hard", "story_only", "style"),
     "Danger": ("harm", "stat"),
     "BestPlay": ("aim",),
+    "Effect": ("dealt", "taken", "complication"),
     "Cost": (),
     "Ability": (),
 }
@@ -81,13 +84,13 @@ class Fields(Node):
     def _wanted(self) -> list[str]:
         fields, written = self._fields(), self.written if isinstance(self.written, Mapping) else {}
         main = _MAIN_KEYS.get(self.shape.table, tuple(fields) if len(fields) <= _SMALL else ())
-        # An ability's triggers are long, and its words say what they do.
         own = [key for key, shape in fields.items() if shape.is_required or key in written]
-        own = [key for key in own if key not in ("triggers", "czech") or key in main]
-        first = [key for key in main if key in fields and key != "abilities"]
-        return list(
-            dict.fromkeys([*first, *(key for key in own if key != "abilities"), *(k for k in main if k in fields)])
-        )
+        if self.shape.table == "Effect":  # What the chapter gives it.
+            own += [key for key, value in (self.in_force or {}).items() if value and value != fields[key].default]
+        if self.shape.table == "Ability" and "czech" in written:  # A shipped one is set by its parameters.
+            own = [key for key in own if key not in ("name", "czech", "triggers")]
+        wanted = dict.fromkeys(key for key in (*main, *own) if key in fields)
+        return sorted(wanted, key=lambda key: fields[key].kind == "list" and fields[key].holds_tables)
 
     def _build(self) -> None:
         fields, self._shown = self._fields(), self._wanted()
@@ -210,6 +213,8 @@ class Card(Node):
 
         with self.element:
             self._fold = Fold(form, keys, self.name, fill, "card")
+        if len(keys) == 2 and keys[0] in SIDE_OF:
+            self._fold.element.on_value_change(form.tab.act(self._bring_into_the_fight))
         self.sync(is_foreign=True)
 
     def sync(self, is_foreign: bool) -> None:
@@ -218,7 +223,16 @@ class Card(Node):
         if self.form.reading.shape == GAME and len(self.keys) == 2 and amended_name(self.form.reading, self.keys):
             caption = _("{caption} (changed from the workbook)", caption=caption)
         self._fold.element.text = title or self.name
-        given(self._fold.element, caption=caption, toggle_aria_label=title or self.name)
+        given(self._fold.element, toggle_aria_label=title or self.name)
+        # A mistake leaves the caption as it was, or the field that is being typed in would jump.
+        if self.form.reading.subject:
+            given(self._fold.element, caption=caption)
+
+    def _bring_into_the_fight(self) -> None:
+        """Or the figures of a game would not move with the class or monster that is being changed."""
+        session = self.form.session
+        if self._fold.element.value and session.reading.subject:
+            session.choose(session.pick.showing(str(self.keys[0]), self.in_force["name"]))
 
     def reveal(self, keys: Keys) -> None:
         self._fold.element.value = True
@@ -262,17 +276,29 @@ class Cards(Node):
             return
 
         async def offer() -> None:
-            rows = await asyncio.to_thread(list, rows_beside(self.form.reading.path, kind)) if kind in SIDES else []
-            presets = sorted((capitalised(label(name, kind)), name) for name in preset_names(kind))
-            with menu.clear(), ui.list().props("dense"):
+            offers = await asyncio.to_thread(self._offers, kind)
+            with menu.clear(), ui.list().props("dense").classes("offers"):
                 ui.menu_item(_("One of your own"), blank)
-                for name, use in (*((f"{name} ({use.partition('#')[0]})", use) for name, use in rows), *presets):
-                    ui.menu_item(name, act(self._add, use))
+                for name, words, use in offers:
+                    with ui.menu_item(on_click=act(self._add, use)), ui.item_section():
+                        ui.item_label(name)
+                        ui.item_label(words).props("caption lines=2")
             menu.open()
 
         # It opens only once it is filled, or it would not know how much room it needs.
         with adding.on_click(act(offer)):
             menu = ui.menu().props("no-parent-event")
+
+    def _offers(self, kind: str) -> list[tuple[str, str, str]]:
+        """Each as its name, a line on it, and what to write in `use`."""
+        if kind in SIDES:
+            rows = [(name, use.partition("#")[0], use) for name, use in rows_beside(self.form.reading.path, kind)]
+            presets = dict.fromkeys(preset_names(kind), "")
+        else:
+            side = "heroes" if self.keys[0] in ("heroes", "classes") else "foes"
+            rows, presets = [], {name: described(ability) for name, ability in abilities_for(side).items()}
+        shipped = [(capitalised(label(name, kind)), words, name) for name, words in presets.items()]
+        return rows + sorted(shipped, key=lambda offer: fold(offer[0]))
 
     def _add(self, entry: Any) -> Any:
         self.form.opened.add(keys := (*self.keys, len(self._entries)))

@@ -35,7 +35,7 @@ class AnswerView:
             return
         self._drawn = drawn
         with self._state.clear():
-            if job and (is_fresh or job.state == "failed"):
+            if job:
                 how_it_ended(job)
             if latest and not is_fresh:
                 with notice(_("This is out of date: the file has changed since.")):

@@ -4,11 +4,12 @@ from typing import Any
 
 from dracak.app.session import Session
 from dracak.app.tab import Tab
-from dracak.app.widgets import box, icon_button, select
+from dracak.app.widgets import box, capitalised, icon_button, select
 from dracak.editing.folders import new_draft, text_of
 from dracak.editing.watching import Pick
 from dracak.scenario.fights import named_scenes
 from dracak.scenario.games.game import Game
+from dracak.scenario.vocabulary import label
 from dracak.translation import _
 
 
@@ -39,7 +40,9 @@ class Picker:
         level = select(_("Level"), {level: str(level) for level in game.levels}, pick.level).classes("narrow")
         party = select(_("Party"), {name: name for name in game.classes}, list(pick.classes), multiple=True)
         count = select(
-            _("How many"), {n: str(n) for n in range(1, 1 + max(game.settings.most_foes, pick.how_many))}, pick.how_many
+            capitalised(label("count", "Foe")),
+            {n: str(n) for n in range(1, 1 + max(game.settings.most_foes, pick.how_many))},
+            pick.how_many,
         )
         monster = select(_("Monster"), {name: name for name in game.monsters}, pick.monster, with_input=True)
         for control, width in ((party, "grow"), (count, "narrow"), (monster, "medium")):
@@ -55,8 +58,7 @@ class Picker:
 
     def _choose(self, **parts: Any) -> None:
         self._shown = self._session.pick._replace(**parts)
-        self._session.look(self._shown)
-        self._session.tell("text")
+        self._session.choose(self._shown)
 
     def _open(self) -> None:
         if watched := self._session.outlook.now:

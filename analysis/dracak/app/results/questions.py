@@ -12,7 +12,7 @@ from dracak.app.questions import OF_A_GAME, OF_A_SCENARIO, Question, Setting, as
 from dracak.app.results.asked import AnswerView
 from dracak.app.session import Session, Topic
 from dracak.app.tab import Tab
-from dracak.app.widgets import aside, box, button, chart, downloads, given, heading, icon_button, select, tables
+from dracak.app.widgets import aside, box, button, chart, downloads, focus, given, heading, icon_button, select, tables
 from dracak.editing.edits import with_changes
 from dracak.editing.shapes import GAME
 from dracak.errors import InputError
@@ -32,7 +32,7 @@ class QuestionsView:
                 self._cards[key] = card
         with box("question") as self._page:
             with box("title"):
-                icon_button("arrow_back", _("All the questions"), tab.act(self._open, ""))
+                self._back = icon_button("arrow_back", _("All the questions"), tab.act(self._open, ""))
                 self._title = heading("")
             with box("settings"):
                 self._settings = box("picker")
@@ -44,12 +44,11 @@ class QuestionsView:
         return self._questions.get(self._session.question)
 
     def _open(self, key: str) -> None:
-        self._session.question = key
+        earlier, self._session.question = self._session.question, key
         self._session.tell("answers")
         if self._question and not self._question.settings and key not in self._session.answers:
             self._ask()
-        if key:
-            self._asking.run_method("$el.focus")
+        focus(self._back if key else self._cards.get(earlier, self._list))
 
     def update(self, topic: Topic, origin: object) -> None:
         if topic == "figures":
@@ -61,12 +60,18 @@ class QuestionsView:
             answer = session.answers.get(key)
             is_fresh = answer and answer.version == session.version and answer.latest
             given(card, data_state="working" if answer and answer.job.is_going else "answered" if is_fresh else "")
+            if session.reading.subject:
+                card.set_visibility(self._questions[key].applies(session.reading))
         if question:
+            answer = session.answers.get(session.question)
+            self._asking.set_visibility(
+                bool(question.settings) or not answer or not (answer.job.is_going or answer.latest)
+            )
             self._title.text = translated(question.words)
             self._asking.enabled = session.reading.subject is not None
             if session.reading.subject and (topic == "text" or self._offered != session.question):
                 self._offer(question)
-            self._view.show(session.answers.get(session.question))
+            self._view.show(answer)
 
     def _offer(self, question: Question, changed: str = "") -> None:
         """A typed setting starts anew when one that it follows from has changed."""
@@ -118,9 +123,13 @@ class QuestionsView:
                 button(_("Apply"), self._tab.act(self._apply, changes), "check").set_enabled(is_fresh)
         if shown.suggestions:
             aside(_("Each suggestion was tried alone. Undo takes one back."))
+        is_mostly_words = self._session.question in ("audit", "plan")
+        if is_mostly_words:
+            tables(shown)
         chart(shown, self._title.text)
         downloads(shown, f"{PurePosixPath(self._session.draft.name).stem}-{self._session.question}")
-        tables(shown)
+        if not is_mostly_words:
+            tables(shown)
 
     async def _apply(self, changes: Mapping[str, Any]) -> None:
         version = self._session.version

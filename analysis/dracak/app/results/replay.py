@@ -88,7 +88,9 @@ class ReplayView:
         with self._board.clear():
             for side, states in ((_("Heroes"), "heroes"), (_("Foes"), "foes")):
                 heading(side, 3)
-                for name, state in {k: v for told in read for k, v in getattr(told, states).items()}.items():
+                for name, state in sorted(
+                    dict(each for told in read for each in getattr(told, states).items()).items()
+                ):
                     ui.label(name).classes("who")
                     aside(state)
         return self._story
