@@ -27,7 +27,11 @@ _WATCH = """() => {
 def tables() -> dict[str, str]:
     from playwright.sync_api import sync_playwright
 
-    texts = {"`duel`": 'use = "duel"', "`party`": 'use = "party"', "6 v 30, generated": tomli_w.dumps(generated(6, 30) | {"policy": "skilled"})}
+    texts = {
+        "`duel`": 'use = "duel"',
+        "`party`": 'use = "party"',
+        "6 v 30, generated": tomli_w.dumps(generated(6, 30) | {"policy": "skilled"}),
+    }
     texts["the example game"] = 'use = "example"'
     rows = []
     with TemporaryDirectory() as folder, sync_playwright() as playwright:

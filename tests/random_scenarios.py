@@ -42,7 +42,7 @@ def scenarios(draw, optional_rules=False, most=4):
         switches = ("linked_positions", "levelling", "retreat", "help", "first_aid")
         keys["rules"] = sometimes(**dict.fromkeys(switches, st.booleans()))
         keys["objective"] = st.sampled_from([{"steps": 1}, {"deadline": 2}, {"steps": 2, "foe_steps": 1}])
-    heroes = draw(st.integers(1, 2))
+    heroes = draw(st.integers(1, min(2, most - 1)))
     foes = draw(st.integers(1, min(2, most - heroes)))
     return {
         "policy": "guarded",

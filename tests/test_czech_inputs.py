@@ -81,7 +81,7 @@ def test_every_key_has_its_czech_and_a_description_in_both_languages(in_czech):
     for table in TABLES:
         assert czech.KEYS[table.__name__].keys() - {"use"} == table.model_fields.keys()
         assert all(translated(field.description) != field.description for field in table.model_fields.values())
-    assert czech.KEYS["Game"].keys() == {*GAME_KEYS, "use"}
+    assert czech.KEYS["Game"].keys() == {*GAME_KEYS, "use", "changes"}
 
 
 def test_the_nesting_follows_the_tables():

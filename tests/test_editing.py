@@ -246,6 +246,22 @@ def test_a_draft_outlasts_a_restart_with_its_start_and_its_undo(tmp_path):
     assert ((tmp_path / "a.toml").read_text(), unsaved_in(tmp_path)) == ("three", [])
 
 
+def test_work_that_was_saved_starts_anew_from_the_file(tmp_path):
+    (file := tmp_path / "a.toml").write_text("one")
+    (draft := Draft.open(tmp_path, "a.toml")).change("two")
+    draft.save()
+    file.write_text("three")
+    again = Draft.open(tmp_path, "a.toml")
+    assert (again.text, again.start, again.earlier) == ("three", "three", ["one", "two"])
+
+
+def test_a_draft_is_not_written_through_a_link(tmp_path):
+    (folder := tmp_path / "folder").mkdir()
+    (folder / ".dracak").symlink_to(tmp_path)
+    assert "link" in refusal(folders.example_draft, folder, "duel")
+    assert list(tmp_path.iterdir()) == [folder]
+
+
 def test_a_file_changed_outside_is_never_overwritten_and_neither_version_is_lost(tmp_path):
     (file := tmp_path / "a.toml").write_text("one")
     (draft := Draft.open(tmp_path, "a.toml")).change("mine")

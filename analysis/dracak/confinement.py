@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
 
@@ -30,6 +30,16 @@ def confined_to(folder: Path) -> Iterator[set[Path]]:
 
 def confining_folder() -> Path | None:
     return _folder.get()
+
+
+def own_folder_in(folder: Path) -> Path:
+    """It is made if need be. A link there could lead what is written in it anywhere."""
+    own = folder / OWN_FOLDER
+    if any(path.is_symlink() for path in (own, *own.glob("*"))):
+        raise InputError(_("{folder}: is a link or holds one; delete it", folder=own))
+    with suppress(OSError):  # Writing a file there will say why not.
+        own.mkdir(exist_ok=True)
+    return own
 
 
 def check_readable(path: Path, shipped_too: bool = True) -> None:

@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 
 import psutil
 
-from dracak.confinement import OWN_FOLDER
+from dracak.confinement import OWN_FOLDER, own_folder_in
 from dracak.outputs import write_whole
 
 HOST = "127.0.0.1"
@@ -42,8 +42,7 @@ class Address(NamedTuple):
         return False
 
     def leave_in(self, folder: Path) -> None:
-        with suppress(OSError):  # Writing explains why, if the folder cannot be made.
-            (folder / OWN_FOLDER).mkdir(exist_ok=True)
+        own_folder_in(folder)
         write_whole(folder / _FILE, json.dumps(self).encode())
 
     def url(self, **query: str) -> str:

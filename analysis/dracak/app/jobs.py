@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 import dracak
-from dracak.confinement import OWN_FOLDER
+from dracak.confinement import own_folder_in
 from dracak.engine.learning.skilled import Progress
 from dracak.errors import InputError
 from dracak.present.page import as_html
@@ -99,9 +99,7 @@ def _result(progress: Progress, scenario: Scenario, is_simulated: bool = False) 
 
 @contextmanager
 def _scratch_folder() -> Iterator[Path]:
-    with suppress(OSError):
-        Path(OWN_FOLDER).mkdir(exist_ok=True)
-    with TemporaryDirectory(dir=OWN_FOLDER) as name:
+    with TemporaryDirectory(dir=own_folder_in(Path())) as name:
         yield Path(name)
 
 

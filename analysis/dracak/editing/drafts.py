@@ -7,13 +7,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from dracak import limits
-from dracak.confinement import OWN_FOLDER
+from dracak.confinement import OWN_FOLDER, own_folder_in
 from dracak.errors import InputError
 from dracak.outputs import write_whole
 from dracak.scenario.toml_file import read_text
 from dracak.translation import _
 
-_DRAFTS = Path(OWN_FOLDER, "drafts")
 _MOST_STEPS, _MOST_LETTERS = 200, 4_000_000
 _ONE_STEP_SECONDS = 1.5
 
@@ -38,6 +37,10 @@ class Draft:
             kept = json.loads(_kept_at(folder, name).read_text(encoding="utf-8"))
             draft = cls(folder, name, kept["text"], kept["on_disk"])
             draft.start, draft.earlier, draft.later = kept["start"], kept["earlier"], kept["later"]
+            if draft.is_saved:
+                # With nothing left unsaved, the work starts anew from the file as it is now.
+                draft.take_the_file()
+                draft.start = draft.text
             return draft
         text = read_text(folder / name, limits.FILE_BYTES)
         return cls(folder, name, text, text)
@@ -112,24 +115,21 @@ class Draft:
 
     def keep(self) -> None:
         keys = ("name", "text", "start", "on_disk", "earlier", "later")
-        path = _kept_at(self.folder, self.name)
-        # Writing explains why, if the folder cannot be made.
-        with suppress(OSError):
-            path.parent.mkdir(parents=True, exist_ok=True)
-        write_whole(path, json.dumps({key: getattr(self, key) for key in keys}).encode())
+        own_folder_in(self.folder)
+        write_whole(_kept_at(self.folder, self.name), json.dumps({key: getattr(self, key) for key in keys}).encode())
 
     def discard(self) -> None:
         _kept_at(self.folder, self.name).unlink(missing_ok=True)
 
 
 def _kept_at(folder: Path, name: str) -> Path:
-    return folder / _DRAFTS / f"{hashlib.sha256(name.encode(errors='replace')).hexdigest()[:24]}.json"
+    return folder / OWN_FOLDER / f"draft-{hashlib.sha256(name.encode(errors='replace')).hexdigest()[:24]}.json"
 
 
 def unsaved_in(folder: Path) -> list[str]:
     """The names of the drafts that differ from their files, the latest first."""
     names = []
-    for path in sorted((folder / _DRAFTS).glob("*.json"), key=lambda path: -path.stat().st_mtime):
+    for path in sorted((folder / OWN_FOLDER).glob("draft-*.json"), key=lambda path: -path.stat().st_mtime):
         with suppress(OSError, ValueError, KeyError, TypeError):
             kept = json.loads(path.read_text(encoding="utf-8"))
             names += [kept["name"]] * (kept["text"] != kept["on_disk"] or not (folder / kept["name"]).exists())

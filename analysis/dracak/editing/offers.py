@@ -62,8 +62,8 @@ def abilities_for(side: str) -> dict[str, Ability]:
     """The shipped ones that a hero, or a foe, can have."""
     found = {}
     for name in preset_names("abilities"):
-        # Some need a pool of MAG, an ally, or one who is waiting to come.
-        for ally in ("orc", {"use": "orc", "abilities": ["summoned"]}, {"use": "orc", "abilities": ["summon"]}):
+        # Some need a pool of MAG, an ally, or an ally with another ability.
+        for ally in ("orc", *({"use": "orc", "abilities": [other]} for other in preset_names("abilities"))):
             with suppress(InputError):
                 fight: dict[str, list[Any]] = {"heroes": ["hranicar", "valecnik"], "foes": ["orc", ally]}
                 fight[side][0] = {"use": fight[side][0], "abilities": [name]}

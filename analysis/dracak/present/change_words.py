@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -84,7 +84,7 @@ def _key_words(place: _Place) -> str:
     return " – ".join(words)
 
 
-def _value_words(key: str, value: Any) -> str:
+def setting_value_words(key: str, value: Any) -> str:
     if isinstance(value, Table):
         value = value.written()
     if value is None or isinstance(value, bool):
@@ -103,10 +103,15 @@ def _value_words(key: str, value: Any) -> str:
         if "name" in value:
             return ability_word(value["name"]) if key == "abilities" else str(value["name"])
         within = _KEYS_IN.get(key, "")
-        return "(" + ", ".join(f"{label(k, within)} {_value_words(k, item)}" for k, item in value.items()) + ")"
+        return "(" + ", ".join(f"{label(k, within)} {setting_value_words(k, item)}" for k, item in value.items()) + ")"
     if isinstance(value, list | tuple):
-        return ", ".join(_value_words(key, item) for item in value) or "–"
+        return ", ".join(setting_value_words(key, item) for item in value) or "–"
     return getattr(value, "__name__", str(value))
+
+
+def keys_words(keys: Iterable[str], side: str = "") -> str:
+    """Keys that lead on from a hero or foe of `side`, or with none from the top of a scenario."""
+    return _key_words(_Place("", tuple(keys), side))
 
 
 def path_words(subject: Scenario | Game, path: str) -> str:
@@ -124,7 +129,7 @@ def is_a_chance(subject: Scenario | Game, path: str) -> bool:
 def values_words(subject: Scenario | Game, path: str, cells: list[Any]) -> list[str]:
     """Values of one path, as a study's column holds them."""
     key = _place(subject, path).key
-    words = {cell: _value_words(key, _from_a_cell(cell)) for cell in dict.fromkeys(cells)}
+    words = {cell: setting_value_words(key, _from_a_cell(cell)) for cell in dict.fromkeys(cells)}
     # Two tables may have one name, and must still be told apart.
     return [words[cell] if len(set(words.values())) == len(words) else str(cell) for cell in cells]
 
@@ -146,13 +151,13 @@ def change_words(
     by_whom: dict[str, list[str]] = {}
     for path, value in changes.items():
         place = _place(subject, path)
-        new = _value_words(place.key, value)
+        new = setting_value_words(place.key, value)
         if place.who and not place.keys:
             by_whom.setdefault("", []).append(f"{place.who} → {new}")
             continue
         old = subject.value_at(path) if with_old and place.is_one and isinstance(subject, Scenario) else None
         if isinstance(old, int | float | str):
-            new = f"{_value_words(place.key, old)} → {new}"
+            new = f"{setting_value_words(place.key, old)} → {new}"
         by_whom.setdefault(place.who, []).append(_key_words(place) + (" " if place.who else ": ") + new)
     parts = (f"{who}: " * bool(who and with_names) + (", " if who else "; ").join(own) for who, own in by_whom.items())
     return "; ".join(parts) or _("no change")

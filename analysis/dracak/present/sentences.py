@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from math import inf
 from typing import Any
 
-from dracak.present.change_words import _key_words, _Place, _value_words
+from dracak.present.change_words import keys_words, setting_value_words
 from dracak.present.figures import figure_of, is_chance, number, short, told
 from dracak.present.games.terms import bonus_words, build_words, cases_words, check_words, rule_words
 from dracak.present.terms import choice, dice, improvement, policy, setting, term
@@ -72,7 +72,7 @@ def key_words(key: str, side: str = "") -> str:
         return plain
     entry = N_("ability no. {number}") if key.startswith("abilities.") else N_("no. {number}")
     keys = (_(entry, number=int(part) + 1) if part.isdigit() else part for part in key.split("."))
-    return _key_words(_Place("", tuple(keys), side))
+    return keys_words(keys, side)
 
 
 def value_words(key: str, value: Any) -> str:
@@ -81,7 +81,9 @@ def value_words(key: str, value: Any) -> str:
         return _("not set")
     if last in STATS and isinstance(value, int):
         return short(value)
-    return f"({_value_words(last, value)})" if isinstance(value, list | tuple) else _value_words(last, value)
+    return (
+        f"({setting_value_words(last, value)})" if isinstance(value, list | tuple) else setting_value_words(last, value)
+    )
 
 
 def edit_words(edit: Edit) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from dracak.present import figures
+from dracak.present.assumed import moved_bands
 from dracak.present.change_words import path_words, values_words
 from dracak.present.games.listings import KINDS as GAME_KINDS
 from dracak.present.games.listings import listings_of
@@ -271,6 +272,10 @@ def _legend(study: Study) -> Iterator[str]:
         )
     if about.kind in ("weights", "compare", "robustness", "choices") and figures.is_chance(about.metric):
         yield _("Differences of chances are in percentage points: from 60 % to 65 % is 5 points.")
+    if about.kind == "sweep" and "fights_to_out" in study and study.encounter.nunique() > 1:
+        yield _("Fights to VYŘAZENÍ are of the whole campaign, so each encounter's table has the same ones.")
+    if about.kind == "exchange" and about.scenario:
+        yield from moved_bands(about.scenario)
     if about.plans:
         yield how_to_follow()
     if about.kind in _MAY_BE_LONG and (cut := sum(max(0, len(part) - _MOST_ROWS) for part in _parts(study).values())):

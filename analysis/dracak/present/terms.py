@@ -68,6 +68,7 @@ _TERMS = {
     },
     "policy": {
         "own": N_("own policy"),
+        "drill": N_("the heroes' drill"),
         "custom": N_("as written"),
     },
     "position": {"advantage": "VÝHODNÉ", "even": "ROVNÉ", "disadvantage": "NEVÝHODNÉ"},

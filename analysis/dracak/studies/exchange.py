@@ -74,7 +74,7 @@ def exchange(
     )
     has_abilities = any(each.abilities for each in (hero, *base.first_fight().foes[:1]))
     remarks = (gear, *[stated("without abilities")] * has_abilities, stated("exact"))
-    return Study.of(rows, About("exchange", "dealt", (), remarks, bands))
+    return Study.of(rows, About("exchange", "dealt", (), remarks, bands, scenario=base))
 
 
 def band_chances(turnouts: list[Turnout], bands: Iterable[str]) -> dict[str, float]:

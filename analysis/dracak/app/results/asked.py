@@ -17,6 +17,7 @@ class AnswerView:
         self._answer: Answer | None = None
         self._job = JobBar(tab.act(self._cancel))
         self._state, self._body = box("state"), box("answer")
+        self._told: object = None
         self._drawn: object = None
 
     def _cancel(self) -> None:
@@ -30,16 +31,17 @@ class AnswerView:
         self._job.show(job, _("Waiting its turn") if job and job.state == "waiting" else "")
         is_fresh = not answer or answer.version == self._session.version
         given(self._body, data_state="stale" if not is_fresh else "working" if job and job.is_going else "sharp")
-        drawn = (answer, job and (job.is_going or job.state), latest, is_fresh)
-        if drawn == self._drawn:
-            return
-        self._drawn = drawn
-        with self._state.clear():
-            if job:
-                how_it_ended(job)
-            if latest and not is_fresh:
-                with notice(_("This is out of date: the file has changed since.")):
-                    button(_("Bring it up to date"), self._tab.act(self._ask))
-        with self._body.clear():
-            if latest:
-                self._draw(latest, is_fresh)
+        # Each is drawn anew only when it must be, since a click on a button that is being replaced is lost.
+        if (told := (job, job and job.state in ("failed", "cancelled"), bool(latest), is_fresh)) != self._told:
+            self._told = told
+            with self._state.clear():
+                if job:
+                    how_it_ended(job)
+                if latest and not is_fresh:
+                    with notice(_("This is out of date: the file has changed since.")):
+                        button(_("Bring it up to date"), self._tab.act(self._ask))
+        if (drawn := (latest, is_fresh)) != self._drawn:
+            self._drawn = drawn
+            with self._body.clear():
+                if latest:
+                    self._draw(latest, is_fresh)

@@ -1,6 +1,7 @@
 """What may be wrong with a game. Each check is a figure, and a bar past which it is a fault."""
 
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from itertools import product
 from typing import Any, Literal, NamedTuple
 
@@ -126,6 +127,8 @@ def of_duels(arena: Arena) -> Iterator[Check]:
         for claim in (claim for claim in faults(runner) if claim.name in _OF_A_DUEL):
             measures = {duel.heroes[0].name: found for duel in duels if (found := claim.measure(duel))}
             size = highest(each.size for each in measures.values()) if measures else _share(0, 0, 0)
+            if size.policy == "own" and not game.names_its_play:
+                size = replace(size, policy="drill")
             name = max(measures, key=lambda name: measures[name].size.value, default="")
             foes = tuple(foe.name for foe in duels[0].foes)
             yield Check(claim.name, "", size, claim.bar, {"hero": name, "names": foes, "level": scene.level})
