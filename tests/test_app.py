@@ -17,7 +17,7 @@ from browsing import PATIENCE, Designer, app_in, chromium
 from dracak.scenario.presets import starter_text
 from support import AWKWARD_NAMES, CASES, ROOT, run
 
-pytestmark = [pytest.mark.browser, pytest.mark.xdist_group("app")]
+pytestmark = pytest.mark.browser
 DUEL = """# A duel of my own.
 policy = "guarded"
 

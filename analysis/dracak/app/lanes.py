@@ -16,6 +16,7 @@ from typing import Any, Literal
 import psutil
 
 from dracak.confinement import confined_to
+from dracak.engine.garbage import collect_rarely
 from dracak.errors import InputError
 from dracak.translation import N_, _, current, language, translated
 
@@ -133,6 +134,7 @@ def _serve(pipe: Any, stop: Any, folder: Path, warm_up: Work | None, is_urgent: 
     with suppress(psutil.AccessDenied):  # It may be lower already.
         if not is_urgent:
             psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", _NICENESS))
+    collect_rarely()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_the_app, daemon=True).start()
     for _part in warm_up(lambda *_progress: None) if warm_up else ():

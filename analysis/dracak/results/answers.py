@@ -13,6 +13,7 @@ from dracak.engine.exact.chain import Chain, solve_campaign
 from dracak.engine.exact.graph import FULL_BUDGET, Budget
 from dracak.engine.exact.settling import fight_odds
 from dracak.engine.exact.sizes import conceivable_states
+from dracak.engine.garbage import collecting_rarely
 from dracak.engine.learning.skilled import Progress, in_the_campaign, in_the_fight
 from dracak.engine.metrics import CampaignResult, Metrics, endings_reported
 from dracak.engine.runs import Run
@@ -43,6 +44,7 @@ def seed_or_new(seed: int | None) -> int:
     return secrets.randbits(31) if seed is None else argument("seed", seed, 0, limits.SEED)
 
 
+@collecting_rarely()
 def simulate(
     scenario: Source,
     fights: int | None = None,
@@ -140,6 +142,7 @@ def _needed(figure: Estimate, error: float, done: int) -> int:
     return done if excess <= 1 else int(done * min(excess, 1e12) ** power) + 1
 
 
+@collecting_rarely()
 def solve(
     scenario: Source, *, policy: Any = None, budget: Budget = FULL_BUDGET, progress: Progress | None = None
 ) -> Result:

@@ -38,6 +38,8 @@ class Fights(Protocol):
     def round_of(self, fights: Lanes | int) -> Array | int:
         """Counted from 0."""
 
+    def stands(self, who: Who) -> Bools: ...
+
     def is_out(self, who: Who) -> Bools: ...
 
     def has_left(self, who: Who) -> Bools:

@@ -9,6 +9,7 @@ from typing import Any, TypedDict, TypeVar, Unpack
 
 from dracak import limits
 from dracak.engine.estimates import Estimate
+from dracak.engine.garbage import collecting_rarely
 from dracak.engine.learning.skilled import Progress
 from dracak.engine.metrics import FURTHER, CampaignResult
 from dracak.engine.sampling.workers import Workers
@@ -301,7 +302,7 @@ def running(*metrics: str, **options: Unpack[Options]) -> Iterator[Runner]:
         options["runner"].goes_further |= goes_further
         yield options["runner"]
         return
-    with ExitStack() as stack:
+    with collecting_rarely(), ExitStack() as stack:
         runner = Runner(stack, **options)
         runner.goes_further = goes_further
         try:

@@ -109,7 +109,7 @@ class Batch:
         return self.round_number[fights] if isinstance(self.round_number, np.ndarray) else self.round_number
 
     def _flags_are(self, who: Who, among: int, flags: int) -> Bools:
-        return np.equal(self.words[who] & among, flags)
+        return np.equal(_read(self.words, who) & among, flags)
 
     def is_out(self, who: Who) -> Bools:
         return self._flags_are(who, OUT, OUT)
@@ -119,7 +119,7 @@ class Batch:
 
     def is_waiting(self, who: Who) -> Bools:
         if not self.cast.powers:
-            return np.zeros(self.words[who].shape, bool)
+            return np.zeros(_read(self.words, who).shape, bool)
         return self._flags_are(who, WAITING, WAITING)
 
     def is_hostile(self, who: Who) -> Bools:
@@ -132,14 +132,14 @@ class Batch:
         return self._flags_are(who, GONE | self.cast.layout.masks.broken, 0)
 
     def position(self, who: Who) -> Array:
-        return position_of(self.words[who])
+        return position_of(_read(self.words, who))
 
     def mag(self, who: Who) -> Array:
         layout = self.cast.layout
-        return np.right_shift(self.words[who] & layout.masks.mag, layout.shifts.mag)
+        return np.right_shift(_read(self.words, who) & layout.masks.mag, layout.shifts.mag)
 
     def harm(self, who: Who) -> Harm:
-        cells = self.words[who] >> CELL_SHIFT
+        cells = _read(self.words, who) >> CELL_SHIFT
         return Harm(*(values.take(cells) for values in self.cast.harm_of_cell))
 
     def _counter_words(self, counter: Counter, who: Who) -> Who:
@@ -149,11 +149,14 @@ class Batch:
             return Who(slice(first + who.row.start, first + who.row.stop), who.fight)
         return Who(first + who.row, who.fight)
 
+    def stands(self, who: Who) -> Bools:
+        return _read(self.standing, who)
+
     def counter(self, counter: Counter, who: Who) -> Array:
         _, shift, mask = self.cast.fields[counter]
         if not mask:
-            return np.zeros_like(self.words[who])
-        return np.right_shift(self.words[self._counter_words(counter, who)] & mask, shift)
+            return np.zeros_like(_read(self.words, who))
+        return np.right_shift(_read(self.words, self._counter_words(counter, who)) & mask, shift)
 
     def progress(self) -> tuple[Array, Array]:
         shared = self.words[self.cast.shared_row]
@@ -163,7 +166,7 @@ class Batch:
         _, shift, mask = self.cast.fields[counter]
         if mask:
             place = self._counter_words(counter, who)
-            self.words[place] = self.words[place] & ~mask | np.left_shift(value, shift, dtype=np.int64)
+            _write(self.words, place, _read(self.words, place) & ~mask | np.left_shift(value, shift, dtype=np.int64))
 
     def set_danger(self, danger: Danger | None) -> None:
         self.words[self.cast.danger_row] = self._stored(np.array([self.cast.danger_word(danger)]))[0] if danger else 0
@@ -172,7 +175,7 @@ class Batch:
         self.words[who] &= ~ENGAGED
 
     def place(self, who: Who, position: Array | int) -> None:
-        words, placed = self.words[who], position << SIGHT_SHIFT
+        words, placed = _read(self.words, who), position << SIGHT_SHIFT
         if pushed := self.cast.layout.masks.pushed:
             words = np.where(words & POSITION_BITS == placed, words, words & ~pushed)
         self.words[who] = words & ~POSITION_BITS | placed
@@ -181,33 +184,33 @@ class Batch:
         self.words[who] -= amount << self.cast.layout.shifts.mag
 
     def put(self, who: Who, words: Array) -> None:
-        self.words[who] = words
-        self.standing[who] = stand(words)
+        _write(self.words, who, words)
+        _write(self.standing, who, stand(words))
 
     def _with_cell(self, words: Ints, cells: Ints) -> Ints:
         return self.cast.after_hit.take(cells) | words & (self.cast.layout.posture_bits | ENGAGED | LEFT)
 
     def wound(self, who: Who, strength: Array) -> None:
-        cast, words = self.cast, self.words[who]
+        cast, words = self.cast, _read(self.words, who)
         self.harm_done[(np.asarray(who.row) < len(cast.heroes)).astype(np.int64), who.fight] += strength
         cells = (words >> CELL_SHIFT) + np.minimum(strength, cast.hardest[cast.kinds_by_row[who.row]])
         self.put(who, np.where(words & OUT, words, self._with_cell(words, cells * (words & OUT == 0))))
 
     def heal(self, who: Who, amount: int) -> None:
-        words = self.words[who]
+        words = _read(self.words, who)
         healed = self._with_cell(words, self.cast.healed_cells(amount).take(words >> CELL_SHIFT))
         # A foe that harm has put to flight does not turn back because it heals.
         self.words[who] = healed | self.cast.layout.masks.broken * (words & ~healed & PASSIVE != 0)
 
     def leave(self, who: Who) -> None:
-        self.put(who, self.words[who] | LEFT)
+        self.put(who, _read(self.words, who) | LEFT)
 
     def wait(self, who: Who) -> None:
-        self.put(who, self.words[who] | WAITING)
+        self.put(who, _read(self.words, who) | WAITING)
 
     def renew(self, who: Who) -> None:
         kept = self.cast.layout.masks.mag | ENGAGED
-        self.put(who, self.cast.fresh_words[self.cast.kinds_by_row[who.row]] & ~kept | self.words[who] & kept)
+        self.put(who, self.cast.fresh_words[self.cast.kinds_by_row[who.row]] & ~kept | _read(self.words, who) & kept)
 
     def note_use(self, power: Power, owner: Who, ally: Array | int) -> None:
         if self.notes is not None:
@@ -218,12 +221,35 @@ class Batch:
         if self.notes is None:
             yield
             return
-        before, harm_before = self.words[target] & ~ENGAGED, self.harm_done[:, target.fight].sum(axis=0)
+        before, harm_before = _read(self.words, target) & ~ENGAGED, self.harm_done[:, target.fight].sum(axis=0)
         yield
-        after, strength = self.words[target] & ~ENGAGED, self.harm_done[:, target.fight].sum(axis=0) - harm_before
+        after, strength = (
+            _read(self.words, target) & ~ENGAGED,
+            self.harm_done[:, target.fight].sum(axis=0) - harm_before,
+        )
         facts = (target.fight, power.number, owner.row, NOBODY, target.row, strength, before, after)
         self.notes.append(Notes(*np.broadcast_arrays(*facts)))  # type: ignore[arg-type]
 
 
 def stand(words: Array) -> Bools:
     return np.equal(words & GONE, 0)
+
+
+def _flat_places(matrix: Array, who: Who) -> Ints | None:
+    """Indexing along one axis is about three times as quick as along two."""
+    row, fight = who
+    if isinstance(row, np.ndarray) and isinstance(fight, np.ndarray) and matrix.flags.c_contiguous:
+        places: Ints = np.multiply(row, matrix.shape[1], dtype=np.int64) + fight
+        return places
+    return None
+
+
+def _read(matrix: Array, who: Who) -> Array:
+    return matrix[who] if (places := _flat_places(matrix, who)) is None else matrix.reshape(-1).take(places)
+
+
+def _write(matrix: Array, who: Who, values: Array) -> None:
+    if (places := _flat_places(matrix, who)) is None:
+        matrix[who] = values
+    else:
+        matrix.reshape(-1)[places] = values

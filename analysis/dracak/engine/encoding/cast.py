@@ -52,6 +52,7 @@ class EncodedCast(Cast):
         if self.sight_end > SIGHT_END:
             self._refuse(_("a policy function cannot tell so many states of harm apart; lower endurance"))
         self._healed: dict[int, Ints] = {}
+        self._harms: dict[int, tuple[int, int, int]] = {}
 
     def _refuse(self, message: str) -> None:
         raise refusal(self.scenario.source, [("endurance", message)], "Foe")
@@ -96,10 +97,12 @@ class EncodedCast(Cast):
 
     def harm_of(self, word: int) -> tuple[int, int, int]:
         """Points, light wounds and heavy wounds."""
-        kind = self.kind_of(word)
-        cell: Any = (word >> CELL_SHIFT) - self._first_cells[kind]
-        points, light, heavy = map(int, self.tracks[kind].read(cell))
-        return points, light, heavy
+        if (cell := word >> CELL_SHIFT) not in self._harms:
+            kind = self.kind_of(word)
+            own: Any = cell - self._first_cells[kind]
+            points, light, heavy = map(int, self.tracks[kind].read(own))
+            self._harms[cell] = points, light, heavy
+        return self._harms[cell]
 
     @cached_property
     def fresh_words(self) -> Ints:

@@ -11,7 +11,7 @@ from dracak.engine.encoding.words import BELOW_CELL, CELL_SHIFT, ENGAGED, FLAGS_
 from dracak.rules.abilities.occasions import Moment
 from dracak.rules.abilities.strikes import Gist, Strike
 from dracak.rules.events import Event
-from dracak.rules.fights import Who
+from dracak.rules.fights import EVERY, Who
 from dracak.rules.state import Posture
 
 
@@ -75,7 +75,7 @@ def land(
 def moments(batch: Batch, meeting: Meeting) -> tuple[Moment, Moment]:
     """The exchanges as the heroes meet them, and as the foes do."""
     lanes = np.arange(len(batch)) if isinstance(meeting.lanes, slice) else meeting.lanes
-    hero, foe = (np.broadcast_to(rows, len(lanes)).astype(np.int64) for rows in (meeting.hero, meeting.foe))
+    hero, foe = (np.full(len(lanes), rows, np.int64) for rows in (meeting.hero, meeting.foe))
     return Moment(batch.cast.hero_rows, lanes, hero, foe), Moment(batch.cast.foe_rows, lanes, foe, hero)
 
 
@@ -96,14 +96,14 @@ def land_with_abilities(
     hero, foe = moments(batch, meeting)
     strike = Strike(batch, hero, foe, np.broadcast_to(meeting.way, len(which)), gist, rolls)
     taken = strike.taken * (strike.victim == hero.subject)
-    hits = as_hit(strike.dealt, cast.hardest[gist.foe_kind]), as_hit(taken, cast.hardest[hero.subject])
+    hits = as_hit(strike.dealt, cast.hardest.take(gist.foe_kind)), as_hit(taken, cast.hardest.take(hero.subject))
     hero_after, foe_after = land(cast, meeting.hero_words, meeting.foe_words, changes, which, hits)
     # The event knows only of the MAG for the roll, and the batch of all that has been paid.
     heroes, mag = Who(hero.subject, hero.fight), cast.layout.masks.mag
     batch.put(heroes, hero_after & ~mag | batch.words[heroes] & mag if mag else hero_after)
-    real = foe.subject < cast.danger_row
+    real = foe.subject < cast.danger_row if cast.dangers else EVERY
     batch.put(Who(foe.subject[real], foe.fight[real]), (foe_after | meeting.foe_words & ENGAGED)[real])
     for done, hit in zip(batch.harm_done, (strike.dealt, taken), strict=True):
-        done[hero.fight] += hit
+        done[meeting.lanes] += hit
     strike.conclude()
     return Struck(strike.dealt, strike.taken, hero_after, foe_after)

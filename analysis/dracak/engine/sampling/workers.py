@@ -11,6 +11,8 @@ from concurrent.futures import BrokenExecutor, Executor, Future, wait
 from contextlib import ExitStack, contextmanager, suppress
 from typing import TypeVar
 
+from dracak.engine.garbage import collect_rarely
+
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 
@@ -39,6 +41,11 @@ def end_with(parent: int) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
+def _prepare(parent: int) -> None:
+    collect_rarely()
+    end_with(parent)
+
+
 @contextmanager
 def _pool(helpers: int) -> Iterator[Executor]:
     # loky starts clean processes on every system, needs no __main__ guard, and can send a lambda.
@@ -47,7 +54,7 @@ def _pool(helpers: int) -> Iterator[Executor]:
     # It starts a helper afresh whose caches have grown, which loses nothing and is no news to a designer.
     warnings.filterwarnings("ignore", "A worker (was restarted|stopped) while")
     one_thread = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-    pool = ProcessPoolExecutor(helpers, initializer=end_with, initargs=(os.getpid(),), env=one_thread)
+    pool = ProcessPoolExecutor(helpers, initializer=_prepare, initargs=(os.getpid(),), env=one_thread)
     try:
         # Processes started while Ctrl-C is ignored go on ignoring it, which leaves it to this one.
         with ExitStack() as restore:

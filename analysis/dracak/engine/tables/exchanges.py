@@ -152,6 +152,7 @@ class Tables:
         """For each outcome in a cast with abilities: the number of its gist, and what the two weapons show."""
         self._gist_numbers: dict[tuple[int, ...], int] = {}
         self._gists_of_tree: dict[tuple[Tree, int], Ints] = {}
+        self._hits_of_tree: dict[tuple[object, ...], Ints] = {}
         self._gists = Growing(np.int16, len(Gist._fields) - 1 + len(cast.powers))
 
     def pairing(self, number: int) -> Pairing:
@@ -309,11 +310,13 @@ class Tables:
     def _hits_of(self, pairing: Pairing) -> Ints:
         """For each event (rows), the numbers in `hits` of the one dealt and the one taken."""
         menu, hero, kind, hero_weapon, foe_weapon = pairing
-        different = [
-            (self.hits.number(hero, kind, dealt, hero_weapon), self.hits.number(kind, hero, taken, foe_weapon))
-            for dealt, taken in menu.tree.adjustments
-        ]
-        return np.array(different).take(menu.tree.adjustment_numbers, axis=0)
+        if (key := (menu.tree, hero, kind, hero_weapon, foe_weapon)) not in self._hits_of_tree:
+            different = [
+                (self.hits.number(hero, kind, dealt, hero_weapon), self.hits.number(kind, hero, taken, foe_weapon))
+                for dealt, taken in menu.tree.adjustments
+            ]
+            self._hits_of_tree[key] = np.array(different).take(menu.tree.adjustment_numbers, axis=0)
+        return self._hits_of_tree[key]
 
     def _gists_of(self, tree: Tree, kind: int) -> Ints:
         if (tree, kind) in self._gists_of_tree:
@@ -321,13 +324,14 @@ class Tables:
         now = tree.situation
         ally, numbers = favourite_ally(self.cast, now.tactics), []
         of_story: dict[object, tuple[bool, ...]] = {}
-        for event in tree.events:
+        examples, example_of_event = tree.for_abilities
+        for event in examples:
             gist = gist_of(event, now, self.cast.powers, kind, ally, of_story)
             if gist not in self._gist_numbers:
                 self._gist_numbers[gist] = len(self._gists)
                 self._gists.add(np.array(gist)[:, None])
             numbers.append(self._gist_numbers[gist])
-        return self._gists_of_tree.setdefault((tree, kind), np.array(numbers))
+        return self._gists_of_tree.setdefault((tree, kind), np.array(numbers).take(example_of_event))
 
 
 def too_large(cast: Cast, why: str) -> TooLargeError:

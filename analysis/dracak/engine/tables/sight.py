@@ -32,6 +32,7 @@ class Sight:
         self.referees = [Referee.of(cast.scenario, hero, objective) for hero in cast.heroes]
         self._actors = [Actor.of(hero) for hero in cast.heroes]
         self._modifiers = cache(lambda hero, *now: Modifiers.of(cast.heroes[hero], cast.rules[hero], *now))
+        self._opponents = cache(lambda kind, certain: Opponent.of(cast.kinds[kind], certain))  # type: ignore[arg-type]
         self._players = [Player(policy, rules) for policy, rules in zip(cast.policies, cast.rules, strict=True)]
         self._sees_progress = bool(objective) and self._reads("progress")
         self._sees_round = bool(self._deadline) and self._reads("rounds_left")
@@ -111,7 +112,7 @@ class Sight:
         now = Situation(
             self.referees[hero],
             self._actors[hero],
-            Opponent.of(foe, certain),
+            self._opponents(kind, certain),
             cue,
             cast.layout.unpack(own_word),
             cast.layout.unpack(foe_word),

@@ -1,6 +1,6 @@
 """An exchange's tree, flattened for array work. It holds no chances of rolls, so heroes of any stats share it."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from dracak.arrays import Array, Floats, Ints
 from dracak.engine.encoding.cast import EncodedCast
 from dracak.engine.encoding.landing import encode
+from dracak.rules.abilities.strikes import as_abilities_see
 from dracak.rules.events import MOVES, Ask, Chooser, Event, Fork, Node, Roll
 from dracak.rules.exchange import unfold
 from dracak.rules.situation import Situation
@@ -71,6 +72,14 @@ class Tree:
         self.adjustments, self.adjustment_numbers = list(numbers), np.array([numbers[pair] for pair in hits])
         """The different pairs of `dealt` and `taken`, and which each event has."""
         self._encoded: dict[tuple[Posture, bool], Ints] = {}
+
+    @cached_property
+    def for_abilities(self) -> tuple[list[Event], Ints]:
+        """One event for all those that abilities cannot tell apart, and which of these each event is."""
+        keys = list(map(as_abilities_see, self.events))
+        examples = dict(zip(keys, self.events, strict=True))
+        numbers = {key: number for number, key in enumerate(examples)}
+        return list(examples.values()), np.array([numbers[key] for key in keys])
 
     def encoded(self, cast: EncodedCast) -> Ints:
         key = cast.layout.highest, cast.can_have_idle_foes and self.situation.cue in HEROS_TURN

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from dracak.arrays import Array, Bools, Ints
-from dracak.rules.abilities.occasions import Moment, Occasion, aimed_at, modifier, occasions
+from dracak.rules.abilities.occasions import Moment, Occasion, add_modifier, aimed_at, occasions
 from dracak.rules.abilities.powers import Status
 from dracak.rules.fights import NOBODY, Fights, Who
 from dracak.rules.harm import strength
@@ -71,15 +71,17 @@ def _affect(found: Occasion, fights: Fights, rows: Ints, bonus: Ints | None) -> 
         # A study may leave a foe on its own, and then there must still be a fight.
         others_stand = fights.standing[found.side][:, found.fight].sum(axis=0) > 1
         fights.wait(Who(rows[others_stand], found.fight[others_stand]))
-    is_there = fights.standing[target] | (fights.is_waiting(target) & bool(trigger.give))
+    is_there = fights.stands(target) | (fights.is_waiting(target) & bool(trigger.give))
     _change(found.where(is_there), fights, rows[is_there], bonus)
 
 
 def _harm(found: Occasion, fights: Fights, rows: Ints) -> None:
     cast, trigger = fights.cast, found.power.trigger
     victims = Moment(cast.side_of(int(rows[0])), found.fight, rows, np.full(len(rows), NOBODY))
-    armour = 0 if trigger.ignores_armour else cast.by_row("armour", rows) + modifier("armour", fights, victims)
-    resisted = modifier("taken", fights, victims, lambda kinds: np.full(len(rows), trigger.harm_kind in kinds))
+    armour = 0 if trigger.ignores_armour else add_modifier(cast.by_row("armour", rows), "armour", fights, victims)
+    resisted = add_modifier(
+        0 * rows, "taken", fights, victims, lambda kinds: np.full(len(rows), trigger.harm_kind in kinds)
+    )
     fights.wound(Who(rows, found.fight), strength((trigger.harm or 0) * found.times, resisted, armour))
 
 
@@ -88,7 +90,7 @@ def _change(found: Occasion, fights: Fights, rows: Ints, bonus: Ints | None) -> 
     cast, trigger, target = fights.cast, found.power.trigger, Who(rows, found.fight)
     if trigger.heal:
         for times in np.unique(found.times).tolist():
-            alike = (found.times == times) & fights.standing[target]
+            alike = (found.times == times) & fights.stands(target)
             fights.heal(Who(rows[alike], found.fight[alike]), trigger.heal * times)
         forget_healed_wounds(fights, target)
     if trigger.treat and (treated := cast.powers.treated):

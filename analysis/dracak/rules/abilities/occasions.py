@@ -67,13 +67,15 @@ def occasions(power: Power, fights: Fights, moment: Moment, among: Bools | None 
         owners = [np.full(len(moment.fight), row + side.start) for row in power.holders[side].nonzero()[0]]
     for owner in owners:
         if trigger.whose == "own":
-            concerned = power.holders[owner]
+            concerned = power.holders.take(owner)
         else:  # A danger is nobody's ally or enemy.
             concerned = (owner != moment.subject) & (moment.subject < cast.danger_row)
         at = (concerned if among is None else concerned & among).nonzero()[0]
-        ones = np.ones(len(at), np.int64)
-        found = Occasion(power, side, at, moment.fight[at], owner[at], opponent[at], ones, np.empty((0, len(at)), bool))
-        if trigger.during and len(at):
+        if not len(at):
+            continue
+        each = (column if len(at) == len(column) else column.take(at) for column in (moment.fight, owner, opponent))
+        found = Occasion(power, side, at, *each, np.ones(len(at), np.int64), np.empty((0, len(at)), bool))  # type: ignore[call-arg]
+        if trigger.during:
             found = _with_the_status(found, fights)
         for narrowed in (_able, affordable, _meeting_the_condition):
             if len(found.at):
@@ -96,7 +98,7 @@ def _able(found: Occasion, fights: Fights) -> Occasion:
         return found.where(fights.is_waiting(found.who))
     if trigger.on == "fall" and trigger.whose == "own":
         return found
-    return found.where(fights.standing[found.who])
+    return found.where(fights.stands(found.who))
 
 
 def affordable(found: Occasion, fights: Fights) -> Occasion:
@@ -108,7 +110,8 @@ def affordable(found: Occasion, fights: Fights) -> Occasion:
 
 def _meeting_the_condition(found: Occasion, fights: Fights) -> Occasion:
     trigger = found.power.trigger
-    found = found.where(holds(trigger.only_if, found, fights))
+    if trigger.only_if.model_fields_set:
+        found = found.where(holds(trigger.only_if, found, fights))
     if trigger.to not in ("self", "opponent"):
         found = found._replace(eligible=_eligible(trigger.only_if.target, found, fights))
         return found.where(np.logical_or.reduce(found.eligible))
@@ -196,12 +199,11 @@ def _state_holds(state: State, fights: Fights, who: Who) -> Array:
     return result
 
 
-def modifier(key: str, fights: Fights, moment: Moment, is_of_kind: OfKind | None = None) -> Ints:
-    """What the powers that always hold add to a number of the subject's.
+def add_modifier(total: Ints, key: str, fights: Fights, moment: Moment, is_of_kind: OfKind | None = None) -> Ints:
+    """Adds to `total` what the powers that always hold add to a number of the subject's, and gives it back.
 
     With `is_of_kind` it is those that go by the kind of a hit, and else all the others.
     """
-    total = np.zeros(len(moment.fight), np.int64)
     for power in fights.cast.powers.on("always"):
         kinds = power.trigger.only_if.harm_kinds
         if (amount := getattr(power.trigger, key)) and bool(kinds) == bool(is_of_kind):

@@ -7,7 +7,7 @@ import numpy as np
 
 from dracak.arrays import Array, Bools, Ints
 from dracak.rules.abilities.effects import pay, picked, settle_falls, take_effect
-from dracak.rules.abilities.occasions import Moment, Occasion, OfKind, affordable, modifier, occasions
+from dracak.rules.abilities.occasions import Moment, Occasion, OfKind, add_modifier, affordable, occasions
 from dracak.rules.abilities.powers import Power, Powers
 from dracak.rules.cast import Cast
 from dracak.rules.events import Beat, Event
@@ -46,13 +46,24 @@ class Gist(NamedTuple):
         return cls(*rows[:plain].astype(np.int64), rows[plain:])  # type: ignore[call-arg]
 
 
+def as_abilities_see(event: Event) -> tuple[object, ...]:
+    """Events of one situation that are alike in this have the same gist."""
+    story = event.story
+    return _as_told(event), event.dealt, event.taken, event.bonus, story.spent, event.aside
+
+
+def _as_told(event: Event) -> tuple[object, ...]:
+    story = event.story
+    used = tuple(beat.name for beat in story.beats if beat.kind == "ability")
+    return story.intent, story.move, story.band, event.achieved, used
+
+
 def gist_of(
     event: Event, now: Situation, powers: Powers, foe_kind: int, ally: int, known: dict[object, tuple[bool, ...]]
 ) -> tuple[int, ...]:
     """The fields of Gist in order, with `told_of` spread out. `known` spares work between events of one situation."""
     story = event.story
-    used = tuple(beat.name for beat in story.beats if beat.kind == "ability")
-    if (key := (story.intent, story.move, story.band, event.achieved, used)) not in known:
+    if (key := _as_told(event)) not in known:
         known[key] = tuple(_is_told_of(power, event, now) for power in powers)
     action = now.action(story.intent)
     return (
@@ -82,15 +93,18 @@ def _is_told_of(power: Power, event: Event, now: Situation) -> bool:
     trigger, story = power.trigger, event.story
     if trigger.is_decided_in_the_exchange:
         return Beat("ability", power.name) in story.beats
-    happened = {
-        "turn": now.cue in HEROS_TURN,
-        "action": story.intent == power.name,
-        "roll": story.band is not None,
-        "result": story.move is not None,
-        "hit": True,
-        "struck": True,
-    }
-    return happened.get(trigger.on, False) and fits(trigger.only_if, now, story, event.achieved)
+    match trigger.on:
+        case "turn":
+            has_happened = now.cue in HEROS_TURN
+        case "action":
+            has_happened = story.intent == power.name
+        case "roll":
+            has_happened = story.band is not None
+        case "result":
+            has_happened = story.move is not None
+        case other:
+            has_happened = other in ("hit", "struck")
+    return has_happened and fits(trigger.only_if, now, story, event.achieved)
 
 
 class Strike:
@@ -120,6 +134,8 @@ class Strike:
         self.taken = takes * self._strength(rolls[1], gist.taken, foe, gist.foe_kind, victim, self.victim)
 
     def _occasions(self, power: Power, moment: Moment, among: Array | bool = True) -> Iterator[Occasion]:
+        if power.trigger.whose == "own" and not power.holders[moment.side].any():
+            return iter(())
         concerned = (self._gist.told_of[power.number] != 0) & among
         return occasions(power, self._fights, moment, concerned) if concerned.any() else iter(())
 
@@ -175,7 +191,8 @@ class Strike:
 
     def _fire(self, on: str, moment: Moment, hit: Bools, attackers: Ints) -> None:
         cast = self._fights.cast
-        hit = hit & (moment.subject < cast.danger_row)
+        if cast.dangers:
+            hit = hit & (moment.subject < cast.danger_row)
         for power in cast.powers.on(on):
             if not power.trigger.intercept:
                 for found in self._occasions(power, moment, self._among(power, hit, attackers)):
@@ -185,15 +202,17 @@ class Strike:
         self, roll: Ints, adjustment: Ints, attacker: Moment, attacker_kind: Ints, target: Moment, target_kind: Ints
     ) -> Array:
         fights, cast = self._fights, self._fights.cast
-        adjustment = adjustment + modifier("dealt", fights, attacker) + modifier("taken", fights, target)
-        adjustment += modifier("taken", fights, target, self._of_kind(attacker_kind))
+        adjustment = adjustment.copy()
+        add_modifier(adjustment, "dealt", fights, attacker)
+        add_modifier(adjustment, "taken", fights, target)
+        add_modifier(adjustment, "taken", fights, target, self._of_kind(attacker_kind))
         is_the_heros_hit = attacker.side == cast.hero_rows
         for found, is_the_heros in self._fired:
             trigger = found.power.trigger
             if amount := trigger.dealt if is_the_heros == is_the_heros_hit else trigger.taken:
                 adjustment[found.at] += amount * found.times
-        armour = cast.by_kind("armour")[target_kind] + modifier("armour", fights, target)
-        piercing, fixed_grade = (cast.by_kind(key)[attacker_kind] for key in ("piercing", "fixed_grade"))
+        armour = add_modifier(cast.by_kind("armour").take(target_kind), "armour", fights, target)
+        piercing, fixed_grade = (_of_each(cast.by_kind(key), attacker_kind) for key in ("piercing", "fixed_grade"))
         return strength(roll, adjustment, armour, piercing, fixed_grade)
 
     def conclude(self) -> None:
@@ -216,6 +235,11 @@ class Strike:
             aside = gist.aside.nonzero()[0]
             fights.targets[self._hero.subject[aside], self._hero.fight[aside]] = 0
         settle_falls(fights, self._stood)
+
+
+def _of_each(by_kind: Array, kinds: Ints) -> Array:
+    """Just 0 where nobody has any, as is usual."""
+    return by_kind.take(kinds) if by_kind.any() else by_kind[0]
 
 
 def pick_ally(found: Occasion, fights: Fights, favourite: Array, way: Array) -> Ints:
