@@ -3,10 +3,16 @@
 from collections.abc import Callable
 from typing import Any
 
+from dracak.app.lanes import Work
 from dracak.app.session import Answer, Session
 from dracak.app.tab import Tab
 from dracak.app.widgets import JobBar, box, button, given, how_it_ended, notice
+from dracak.editing.watching import Watched
+from dracak.scenario.model import Scenario
 from dracak.translation import _
+
+Request = tuple[Work, Scenario, object]
+"""A job, with its scenario and its one further argument."""
 
 
 class AnswerView:
@@ -45,3 +51,32 @@ class AnswerView:
             with self._body.clear():
                 if latest:
                     self._draw(latest, is_fresh)
+
+
+class LiveView:
+    """An answer that follows the file without being asked. `request` gives the job for the fight that is watched."""
+
+    def __init__(
+        self, tab: Tab, session: Session, draw: Callable[[Any, bool], None], request: Callable[[Watched], Request]
+    ) -> None:
+        self._tab, self._session, self._request = tab, session, request
+        self._view = AnswerView(tab, session, draw, lambda: self.follow(again=True))
+        self._asked: object = None
+        self.answer: Answer | None = None
+
+    def follow(self, again: bool = False) -> None:
+        if watched := self._session.outlook.now:
+            work, scenario, argument = self._request(watched)
+            asked = scenario.written(), argument
+            if again or not self.answer or self._asked != asked:
+                if self.answer:
+                    self.answer.job.cancel()
+                self._asked, lane = asked, self._session.lanes.detail
+                self.answer = Answer(None, self._tab.act(self._show), lane, work, scenario, argument)
+            self.answer.version = self._session.version
+        elif self.answer:
+            self.answer.version = None
+        self._show()
+
+    def _show(self) -> None:
+        self._view.show(self.answer)

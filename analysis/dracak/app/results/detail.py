@@ -3,10 +3,11 @@
 from pathlib import PurePosixPath
 
 from dracak.app import jobs
-from dracak.app.results.asked import AnswerView
-from dracak.app.session import Answer, Session, Topic
+from dracak.app.results.asked import LiveView, Request
+from dracak.app.session import Session, Topic
 from dracak.app.tab import Tab
 from dracak.app.widgets import chart, downloads, select, tables
+from dracak.editing.watching import Watched
 from dracak.present.result_tables import table_title
 from dracak.scenario.ability_checks import every_ability
 from dracak.translation import _
@@ -19,35 +20,23 @@ _TABLES = (
 
 class DetailView:
     def __init__(self, tab: Tab, session: Session) -> None:
-        self._tab, self._session = tab, session
+        self._session = session
         self._table = select(_("What to look at"), {_TABLES[0]: table_title(_TABLES[0])}, _TABLES[0]).classes("wide")
         self._table.on_value_change(tab.act(self.update, "text", None))
-        self._view = AnswerView(tab, session, self._draw, self._ask)
-        self._answer: Answer | None = None
-        self._asked: object = None
+        self._view = LiveView(tab, session, self._draw, self._request)
 
     def update(self, topic: Topic, origin: object) -> None:
-        watched = self._session.outlook.now
-        if topic == "text" and watched:
+        if topic != "text":
+            return
+        if watched := self._session.outlook.now:
             names = [name for name in _TABLES if name != "abilities" or any(every_ability(watched.fight))]
             if names != list(self._table.options):
                 value = self._table.value if self._table.value in names else names[0]
                 self._table.set_options({name: table_title(name) for name in names}, value=value)
-            if self._asked != (watched, self._table.value):
-                self._ask()
-            elif self._answer:
-                self._answer.version = self._session.version
-        self._view.show(self._answer)
+        self._view.follow()
 
-    def _ask(self) -> None:
-        if not (watched := self._session.outlook.now):
-            return
-        if self._answer:
-            self._answer.job.cancel()
-        self._asked = watched, table = watched, self._table.value
-        scenario, lane = watched.campaign if table == "survival" else watched.fight, self._session.lanes.detail
-        heard = self._tab.act(self.update, "answers", None)
-        self._answer = Answer(self._session.version, heard, lane, jobs.detail, scenario, table)
+    def _request(self, watched: Watched) -> Request:
+        return jobs.detail, watched.campaign if self._table.value == "survival" else watched.fight, self._table.value
 
     def _draw(self, shown: jobs.Shown, is_fresh: bool) -> None:
         chart(shown, table_title(self._table.value))

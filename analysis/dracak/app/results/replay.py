@@ -3,8 +3,8 @@
 from nicegui import ui
 
 from dracak.app import jobs
-from dracak.app.results.asked import AnswerView
-from dracak.app.session import Answer, Session, Topic
+from dracak.app.results.asked import LiveView
+from dracak.app.session import Session, Topic
 from dracak.app.tab import Tab
 from dracak.app.widgets import aside, box, button, given, heading, icon_button
 from dracak.present.narration import Story
@@ -15,31 +15,24 @@ _MOST_SHOWN = 200
 
 class ReplayView:
     def __init__(self, tab: Tab, session: Session) -> None:
-        self._tab, self._session = tab, session
         self._which: int | str = 1
         self._number, self._read = 1, 1
-        self._answer: Answer | None = None
-        self._asked: object = None
+        self._shown: Story | None = None
         with box("buttons sticky"):
-            self._back = icon_button("chevron_left", _("One exchange back"), tab.act(self._step, -1))
-            self._next = button(_("Next exchange"), tab.act(self._step, 1), "chevron_right", is_main=True)
-            self._all = button(_("To the end"), tab.act(self._step, None))
+            icon_button("chevron_left", _("One exchange back"), tab.act(self._step, -1))
+            button(_("Next exchange"), tab.act(self._step, 1), "chevron_right", is_main=True)
+            button(_("To the end"), tab.act(self._step, None))
             ui.space()
             button(_("Another fight"), tab.act(self._another), "casino")
             with button(_("Extremes"), None).props("icon-right=arrow_drop_down"), ui.menu():
                 extremes = {"shortest": _("The shortest"), "longest": _("The longest"), "worst": _("The worst")}
                 for which, name in extremes.items():
                     ui.menu_item(name, tab.act(self._open, which))
-        self._view = AnswerView(tab, session, self._draw, self._ask)
+        self._view = LiveView(tab, session, self._draw, lambda watched: (jobs.replay, watched.fight, self._which))
 
     def update(self, topic: Topic, origin: object) -> None:
-        watched = self._session.outlook.now
-        if topic == "text" and watched:
-            if self._asked != watched.fight.written():
-                self._ask()
-            elif self._answer:
-                self._answer.version = self._session.version
-        self._view.show(self._answer)
+        if topic == "text":
+            self._view.follow()
 
     def _another(self) -> None:
         self._number = self._number % jobs.FIGHTS + 1
@@ -47,25 +40,17 @@ class ReplayView:
 
     def _open(self, which: int | str) -> None:
         self._which = which
-        self._ask()
-        self._view.show(self._answer)
-
-    def _ask(self) -> None:
-        if not (watched := self._session.outlook.now):
-            return
-        if self._answer:
-            self._answer.job.cancel()
-        self._asked, self._read = watched.fight.written(), 1
-        heard, lane = self._tab.act(self.update, "answers", None), self._session.lanes.detail
-        self._answer = Answer(self._session.version, heard, lane, jobs.replay, watched.fight, self._which)
+        self._view.follow()
 
     def _step(self, by: int | None) -> None:
-        if story := self._answer and self._answer.latest:
+        if story := self._view.answer and self._view.answer.latest:
             last = len(story.exchanges)
             self._read = last if by is None else max(1, min(last, self._read + by))
             self._tell(story).client.run_javascript("document.querySelector('.story').lastChild.scrollIntoView(false)")
 
     def _draw(self, story: Story, is_fresh: bool) -> None:
+        if story is not self._shown:
+            self._shown, self._read = story, 1
         aside(story.which)
         with box("replay"):
             self._story, self._board = given(box("story"), aria_live="polite"), box("board")
