@@ -147,6 +147,22 @@ def test_a_mistake_shows_at_its_field_and_the_figures_look_out_of_date(visit):
     designer.sees(dracak.load(designer.file, {"heroes.0.weapon": "1d6"}))
 
 
+def test_what_was_just_typed_comes_before_a_save_an_undo_or_a_step(visit):
+    designer = visit(DUEL)
+    keyboard = designer.page.keyboard
+    designer.sees(designer.file)
+    designer.box("heroes.0.weapon").fill("4")
+    for key in ("ArrowUp", "ArrowUp", "Control+s"):
+        keyboard.press(key)
+    expect(designer.page.locator(".q-notification")).to_contain_text("Saved")
+    assert dracak.load(designer.file).heroes[0].weapon.bonus == 6
+    designer.box("heroes.0.armour").fill("0")
+    keyboard.press("Control+z")
+    expect(designer.button("Redo (Ctrl+Y)")).to_be_enabled()
+    expect(designer.box("heroes.0.armour")).to_have_value("1")
+    expect(designer.box("heroes.0.weapon")).to_have_value("6")
+
+
 def test_a_calculation_that_fails_leaves_no_older_figure(visit):
     designer = visit('policy = "guarded"\nheroes = ["valecnik"]\nfoes = ["orc"]\n')
     designer.sees(designer.file)
@@ -318,6 +334,7 @@ def test_work_that_was_never_saved_outlasts_a_crash(visit, tmp_path):
         server.kill()
         assert not [each for each in psutil.wait_procs(helpers, timeout=20)[1] if each.status() != "zombie"]
         server.stderr.read()
+        expect(designer.page.locator("#popup")).to_be_in_viewport(ratio=1)
     with app_in(tmp_path) as server:
         designer = visit(url=server.url)
         designer.page.get_by_role("link", name="duel.toml").click()

@@ -16,6 +16,7 @@ from dracak.editing.offers import first_value
 from dracak.editing.reading import read
 from dracak.editing.shapes import GAME, SCENARIO, Shape, fields_of, leaves, shape_at
 from dracak.editing.typed import as_typed, from_typed, stepped
+from dracak.editing.watching import Pick
 from dracak.present.games.workbook import starter_workbook
 from dracak.scenario.paths import dotted
 from dracak.scenario.presets import preset_text, starter_text
@@ -109,6 +110,26 @@ def test_removing_a_table_keeps_the_comments_that_follow_it():
     standing_alone = [line for line in starter_text().splitlines() if line.startswith("#")]
     assert [line for line in text.splitlines() if line.startswith("#")] == standing_alone
     assert [foe.name for foe in read(text, HERE).subject.foes] == ["Vlk"]
+
+
+def test_a_comment_stays_above_its_own_foe_when_another_is_removed():
+    foes = "".join(f'\n# about {name}\n[[foes]]\nuse = "{name}"\n' for name in ("wolf", "orc", "goblin"))
+    text = edited(f'# A fight.\n[[heroes]]\nuse = "valecnik"\n{foes}', (("foes", 0), None), (("heroes", 0), None))
+    assert '\n\n# about orc\n[[foes]]\nuse = "orc"\n' in text
+    assert text.startswith("# A fight.")
+
+
+def test_saving_keeps_the_files_line_endings_and_mark(tmp_path):
+    (file := tmp_path / "a.toml").write_bytes(b"\xef\xbb\xbfa = 1\r\n")
+    (draft := Draft.open(tmp_path, "a.toml")).change("a = 2\n")
+    draft.save()
+    assert file.read_bytes() == b"\xef\xbb\xbfa = 2\r\n"
+
+
+def test_the_fight_on_screen_follows_a_monster_that_is_renamed():
+    game = dracak.load_game({"classes": ["valecnik"], "bestiary": ["goblin", "bandit", "troll"], "parties": 1})
+    renamed = game.vary({"Troll.name": "Obr"})
+    assert Pick(monster="Troll").carried(game, renamed).fitted_to(renamed).monster == "Obr"
 
 
 @pytest.mark.parametrize("text", TEXTS[:4])

@@ -7,9 +7,10 @@ import pytest
 import dracak
 from dracak.app import jobs, questions
 from dracak.editing.reading import read
-from dracak.present.glance_words import change_words
+from dracak.present.glance_words import change_words, edit_line
 from dracak.present.reason_words import reason_words
 from dracak.rules.harm import hits_to_fell
+from dracak.studies.differences import differences
 from dracak.studies.glance import EARLIER, glance, learned_for, roughly
 from dracak.studies.reasons import reasons, shares
 from dracak.studies.runner import running
@@ -87,10 +88,25 @@ def test_a_glance_is_exact_where_it_can_be_and_shows_no_direction_that_is_not_kn
     now = DUEL.vary({"Skřet.weapon": 2})
     seen = glance(runner, now, DUEL)
     assert (seen.figures["win"].value, seen.at_the_start["win"].value) == pytest.approx((win(now), win(DUEL)))
-    assert change_words(seen.changes["win"], seen.at_the_start["win"]).startswith("▲")
+    assert change_words(seen.changes["win"], seen.at_the_start["win"], seen.figures["win"]).startswith("▲")
     party = dracak.load("party", {"policy": "guarded"})
     seen = glance(runner, party.vary({"gm.hard": 0.501}), party)
-    assert "no clear change" in change_words(seen.changes["hero_out"], seen.at_the_start["hero_out"])
+    assert "no clear change" in change_words(
+        seen.changes["hero_out"], seen.at_the_start["hero_out"], seen.figures["hero_out"]
+    )
+
+
+def test_a_foe_that_is_taken_from_the_middle_is_the_only_change():
+    start = DUEL.vary({"foes": ["wolf", "bandit", "goblin"]})
+    assert [*map(edit_line, differences(start.vary({"foes.0": None}), start))] == ["Gone: Vlk"]
+    now = start.vary({"foes.1": None}).vary({"Goblin.armour": 2})
+    assert [*map(edit_line, differences(now, start))] == ["Gone: Lapka", "Goblin: armour 0 → 2"]
+
+
+def test_heroes_are_not_balanced_by_making_them_all_lose():
+    fight = {"policy": "guarded", "heroes": ["valecnik", "zlodej"], "foes": [{"use": "bandit", "count": 2}]}
+    study = dracak.balance(fight, within=0.02, bonuses={"armour": [-1], "attack": [1]})
+    assert (study.value > 0.01).all()
 
 
 def test_a_rough_figure_is_near_and_says_what_stood_in_for_skilled_play():

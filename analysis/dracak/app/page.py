@@ -113,6 +113,8 @@ class Page:
         given(self._state, data_saved=str(draft.is_saved).lower())
         self._undo.enabled, self._redo.enabled = bool(draft.earlier), bool(draft.later)
         with self._notices.clear():
+            if session.is_gone:
+                notice(_("{file} is no longer in the folder. Save writes it again.", file=draft.name))
             if session.is_in_conflict:
                 with notice(_("Another program changed {file}, and you have unsaved changes here.", file=draft.name)):
                     button(_("Load the file; Undo brings mine back"), self._tab.act(self._take_the_file))

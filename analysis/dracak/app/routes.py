@@ -10,7 +10,7 @@ from dracak.app.start_page import start_page
 from dracak.app.tab import Tab
 from dracak.app.workspace import Workspace
 from dracak.errors import InputError
-from dracak.translation import LANGUAGES, language
+from dracak.translation import LANGUAGES, _, language
 
 _LOCALES: dict[str, Any] = {"en": "en-US", "cs": "cs"}
 _OPENING_SECONDS = 60
@@ -26,6 +26,10 @@ def add_routes(workspace: Workspace, first_file: str) -> None:
         # NiceGUI asks its page for the language of its own words, once this function has returned.
         tab.client.page.language = _LOCALES[tab.language]
         with language(tab.language):
+            gone = _(
+                "The app is not running, so changes made now are not kept. Start it again, and this page comes back."
+            )
+            ui.add_css(f':root {{ --gone: "{gone}"; }}')
             try:
                 session = await workspace.open(file) if file else None
             except InputError as error:

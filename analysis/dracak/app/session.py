@@ -20,6 +20,8 @@ from dracak.translation import _, current
 Topic = Literal["text", "figures", "answers"]
 Listener = Callable[[Topic, object], None]
 """Called with what changed, and for the text with the control that changed it."""
+Rewrite = Callable[[Reading], str]
+_PAUSE_SECONDS = 0.35
 
 
 class Answer:
@@ -61,14 +63,17 @@ class Session:
         self.settings: dict[str, dict[str, Any]] = {}
         """What each question's controls were left at."""
         self.shown_tabs: dict[str, int] = {}
-        self.before_the_next_step: Callable[[], None] = lambda: None
-        """Hands over what is still being typed, so that a save or an undo comes after it."""
         self.is_in_conflict = False
         """Whether the file was changed outside while there were changes here."""
         self.moved_to: str | None = None
         """The file that the work has gone on in, or "" if it was thrown away."""
         self.trouble = ""
         """Why the picked fight cannot be made."""
+        self.is_gone = False
+        """Whether the file was deleted or renamed while it was open."""
+        self._typing: dict[object, tuple[Rewrite, asyncio.TimerHandle]] = {}
+        self._being_written: list[object] = []
+        self._picked_in: Subject | None = None
         self._used: dict[Path, object] = {}
         self._readings: dict[tuple[str, str], Reading] = {}
         self._text = draft.text
@@ -113,36 +118,54 @@ class Session:
             self._readings = {own: each for own, each in self._readings.items() if own[0] in wanted} | {key: reading}
         return reading
 
-    async def do(self, action: Callable[[], object], origin: object = None) -> None:
+    def typed(self, origin: object, rewritten: Rewrite | None, on_a_pause: Callable[[], None]) -> None:
+        """What is being typed waits for a pause, or for the next save, undo or other change, which comes after it."""
+        if origin in self._typing:
+            self._typing.pop(origin)[1].cancel()
+        if rewritten:
+            self._typing[origin] = rewritten, asyncio.get_running_loop().call_later(_PAUSE_SECONDS, on_a_pause)
+
+    def is_typed_in(self, origin: object) -> bool:
+        return origin in self._typing or origin in self._being_written
+
+    async def do(self, action: Callable[[], object] = lambda: None, origin: object = None) -> None:
         """Runs something that changes the draft, away from the event loop and one at a time."""
+        typed, self._typing = self._typing, {}
+        self._being_written += typed
 
         def act() -> None:
             try:
                 with confined_to(self.draft.folder):
-                    self.before_the_next_step()
-                    self._text = self.draft.text
+                    for control, (rewritten, _pause) in typed.items():
+                        self.draft.change(rewritten(self._reading_of(self.draft.text)), typed_in=control)
                     action()
             finally:
                 self._reading_of(self.draft.text)
                 self._reading_of(self.draft.start)
 
+        for _rewritten, pause in typed.values():
+            pause.cancel()
         async with self._lock:
             try:
                 await asyncio.to_thread(act)
             finally:
+                for control in typed:
+                    self._being_written.remove(control)
                 self._text = self.draft.text
+                self.is_gone &= self.draft.on_disk is None
                 self.look()
                 self.tell("text", origin)
 
-    async def rewrite(self, rewritten: Callable[[Reading], str], origin: object = None, typed: bool = False) -> None:
-        await self.do(lambda: self.draft.change(rewritten(self.reading), origin if typed else None), origin)
+    async def rewrite(self, rewritten: Rewrite, origin: object = None) -> None:
+        await self.do(lambda: self.draft.change(rewritten(self._reading_of(self.draft.text))), origin)
 
     def look(self, pick: Pick | None = None, again: bool = False) -> None:
         """Works the figures out, unless they are of this very fight already."""
         now = start = None
         self.trouble = ""
         if subject := self.reading.subject:
-            self.pick = (pick or self.pick).fitted_to(subject)
+            self.pick = (pick or self.pick.carried(self._picked_in, subject)).fitted_to(subject)
+            self._picked_in = subject
             try:
                 now, start = watched(subject, self.pick), watched_at_the_start(self.start.subject, subject, self.pick)
             except InputError as error:
@@ -170,7 +193,7 @@ class Session:
                 self.is_in_conflict = False
                 await self.do(self._take_unless_edited)
             elif self.is_in_conflict != (outside is not None) or draft.on_disk != was_on_disk:
-                self.is_in_conflict = outside is not None
+                self.is_in_conflict, self.is_gone = outside is not None, draft.on_disk is None and outside is None
                 self.tell("text")
         if (stamps := _stamps(self._used)) != self._used:
             self._used = stamps

@@ -37,7 +37,7 @@ def box(classes: str, tag: str = "div") -> ui.element:
 
 
 def focus(element: ui.element) -> None:
-    ui.run_javascript(f"setTimeout(() => getHtmlElement({element.id})?.focus())")
+    ui.run_javascript(f"setTimeout(() => getHtmlElement({element.id})?.focus({{preventScroll: true}}))")
 
 
 def heading(text: str, level: int = 2) -> ui.label:

@@ -41,7 +41,7 @@ class Workspace:
                 draft: Draft = await asyncio.to_thread(draft_of, self.folder, name)
             if draft.name not in self.sessions:
                 session = Session(draft, self.lanes)
-                await session.do(lambda: None)
+                await session.do()
                 await session.notice_outside_changes()
                 self.sessions[draft.name] = session
             return self.sessions[draft.name]

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import time
+from codecs import BOM_UTF8
 from contextlib import suppress
 from pathlib import Path
 
@@ -99,9 +100,15 @@ class Draft:
     def save(self) -> None:
         if self.changed_outside() not in (None, self.text):
             raise InputError(_("{file} was changed by another program, and is left as it is.", file=self.name))
-        write_whole(self.path, self.text.encode())
-        self.on_disk = self.text
+        write_whole(self.path, self._as_the_file_is_kept())
+        self.on_disk, self._typing = self.text, (None, 0)
         self.keep()
+
+    def _as_the_file_is_kept(self) -> bytes:
+        """With its line endings and its byte-order mark."""
+        before = self.path.read_bytes() if self.path.exists() else b""
+        text = self.text.replace("\n", "\r\n") if b"\r\n" in before else self.text
+        return text.encode("utf-8-sig" if before.startswith(BOM_UTF8) else "utf-8")
 
     def save_as(self, name: str) -> "Draft":
         """The work goes on in the copy, with the same start and history. No file is ever replaced."""

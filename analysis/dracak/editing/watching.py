@@ -42,6 +42,18 @@ class Pick(NamedTuple):
             return self._replace(monster=name)
         return self if name in self.classes else self._replace(classes=(*self.classes[:-1], name))
 
+    def carried(self, old: Subject | None, new: Subject) -> "Pick":
+        """From one version of a game to another. A name that is gone is taken to be the new one in its place."""
+        if not (isinstance(old, Game) and isinstance(new, Game)):
+            return self
+
+        def renamed(name: str, before: list[str], after: list[str]) -> str:
+            is_renamed = name in before and name not in after and len(before) == len(after)
+            return after[before.index(name)] if is_renamed and after[before.index(name)] not in before else name
+
+        classes = tuple(renamed(name, [*old.classes], [*new.classes]) for name in self.classes)
+        return self._replace(classes=classes, monster=renamed(self.monster, [*old.bestiary], [*new.bestiary]))
+
     def fitted_to(self, subject: Subject) -> "Pick":
         """With something in place of what is not there, or is no longer."""
         if isinstance(subject, Scenario):
@@ -76,5 +88,5 @@ def watched_at_the_start(start: Subject | None, now: Subject, pick: Pick) -> Wat
         return watched(start, pick) if len(earlier) == len(names) else None
     if isinstance(start, Game) and isinstance(now, Game):
         with suppress(InputError):
-            return watched(start, pick)
+            return watched(start, pick.carried(now, start))
     return None

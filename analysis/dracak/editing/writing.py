@@ -33,6 +33,8 @@ class Document:
         for depth, key in enumerate(keys[:-1]):
             holder = _opened(holder, key, keys[depth + 1], shape_at(self._shape, keys[:depth]), self._root)
         _put(holder, keys[-1], value, shape_at(self._shape, keys[:-1]), self._root)
+        if isinstance(holder, items.AoT) and not holder:
+            self.put(keys[:-1], None)
 
     def written(self, keys: Keys) -> Any:
         """As plain data, without following any `use`."""
@@ -161,5 +163,10 @@ def _with_comments_in_place(before: str, after: str) -> str:
             lines[place:place] = [part for line in added for part in ["", line][not line.startswith("[") :]]
         else:
             lines += added
-            lines += [line for line in old[old_start:old_stop] if _is_a_comment(line) and line not in new]
+            kept = [at for at in range(old_start, old_stop) if _is_a_comment(old[at]) and old[at] not in new]
+            lost = [old[at] for at in range(old_start, old_stop) if at in kept or (at + 1 in kept and not old[at])]
+            # Headings of one list are alike, so the one that stayed may be the one above what was deleted.
+            is_under_its_heading = change == "delete" and lines[-1:] == old[old_stop - 1 : old_stop] and lost
+            heading = [lines.pop()] if is_under_its_heading else []
+            lines += [*lost, *heading]
     return "\n".join(lines).lstrip("\n") + "\n"

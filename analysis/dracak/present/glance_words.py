@@ -6,6 +6,7 @@ from dracak.present.sentences import edit_words
 from dracak.present.terms import policy, term
 from dracak.scenario.model import Scenario
 from dracak.scenario.vocabulary import label
+from dracak.studies.differences import Edit
 from dracak.studies.figure import ROUNDING, Figure
 from dracak.studies.glance import EARLIER, Glance
 from dracak.studies.reasons import Share
@@ -33,12 +34,14 @@ def stand_in_words(stand_in: str) -> str:
     )
 
 
-def change_words(gap: Figure, before: Figure) -> str:
+def change_words(gap: Figure, before: Figure, now: Figure) -> str:
     """Short enough for a tile. It shows a direction only where that is known."""
     if gap.unused or (gap.kind == "exact" and not gap.is_clear):
         return _("as at the start")
     if not gap.is_clear:
         return _("no clear change")
+    if figures.brief(before) == figures.brief(now):
+        return _("all but the same")
     return ("▲ " if gap.value > 0 else "▼ ") + _("was {figure}", figure=figures.brief(before))
 
 
@@ -59,13 +62,19 @@ def _gap_words(gap: Figure) -> str:
     return _("none that is clear") if gap.is_tie else figures.told(gap)
 
 
+def edit_line(edit: Edit) -> str:
+    if edit.who and edit.key == "count" and None in (edit.old, edit.new):
+        return _("New: {name}", name=edit.who) if edit.old is None else _("Gone: {name}", name=edit.who)
+    return edit_words(edit)
+
+
 def share_words(share: Share) -> str:
     gap = (
         _("never comes into play")
         if share.gap.unused
         else f"{term('metric', share.gap.metric)}: {_gap_words(share.gap)}"
     )
-    return f"{edit_words(share.edit)} – {gap}"
+    return f"{edit_line(share.edit)} – {gap}"
 
 
 def policy_words(fight: Scenario) -> str:

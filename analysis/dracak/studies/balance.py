@@ -121,7 +121,7 @@ def balance(
             tuple(dict.fromkeys(row["policy"] for row in rows)),
         )
     ]
-    if metric in CHANCES and not any(0.01 < each.score.value < 0.99 for each in picked.values()):
+    if all(_is_settled(each.score) for each in picked.values()):
         conclusions.append(stated("settled fights"))
     remarks = [
         stated("mean over", names=tuple(counted(label, foe.get("count", 1)) for label, foe in enemies.items())),
@@ -196,10 +196,19 @@ def _scored(runner: Runner, builds: dict[str, list[Build]], metric: str) -> dict
     return {name: [Scored(build, found[name, n]) for n, build in enumerate(own)] for name, own in builds.items()}
 
 
+def _is_settled(score: Figure) -> bool:
+    return score.metric in CHANCES and not 0.01 < score.value < 0.99
+
+
 def _closest(scored: dict[str, list[Scored]], within: float) -> dict[str, Scored]:
     """Tries each score as the lowest of a window, in which every class then takes its cheapest build."""
     # Two scores that were cut off look alike whatever they really are.
     scored = {name: [each for each in own if not each.score.is_bound] or own[:1] for name, own in scored.items()}
+    # Classes that all lose for sure, or all win, are level too, and that is no balance.
+    scored = {
+        name: [each for each in own if _is_settled(own[0].score) or not _is_settled(each.score)]
+        for name, own in scored.items()
+    }
     floors = sorted({each.score.value for own in scored.values() for each in own})
     lineups = []
     for floor, fits in product(floors, (True, False)):

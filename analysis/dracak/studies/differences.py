@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from difflib import SequenceMatcher
+from itertools import count
 from typing import Any, NamedTuple
 
 from dracak.errors import InputError
@@ -42,11 +44,24 @@ def _brief(value: Any) -> Any:
     return [_brief(item) for item in value] if isinstance(value, list) else value
 
 
+def _beside(new: list[Any], old: list[Any]) -> dict[int, Any]:
+    """The old entries by the place of their new selves. Where some are gone, the rest are known by their names."""
+    if len(new) >= len(old):
+        return dict(enumerate(old))
+    names = [[entry.get("name") or entry.get("title") or str(entry) for entry in own] for own in (old, new)]
+    places: dict[int, int] = {}
+    for change, old_start, old_stop, start, stop in SequenceMatcher(None, *names, autojunk=False).get_opcodes():
+        if change in ("equal", "replace"):
+            places.update(zip(range(old_start, old_stop), range(start, stop), strict=False))
+    gone = count(len(new))
+    return {places[at] if at in places else next(gone): entry for at, entry in enumerate(old)}
+
+
 def _edits(new: Any, old: Any, path: tuple[str, ...], who: str, key: tuple[str, ...]) -> Iterator[Edit]:
     if new == old or path[-1:] == ("title",):
         return
     if isinstance(new, list) and isinstance(old, list) and all(isinstance(item, Mapping) for item in new + old):
-        new, old = dict(enumerate(new)), dict(enumerate(old))
+        new, old = dict(enumerate(new)), _beside(new, old)
     if len(path) > 1 and path[-2] in SIDES:
         who, key = (new or old)["name"], ()
     is_another_ability = (

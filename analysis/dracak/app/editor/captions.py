@@ -12,9 +12,10 @@ from dracak.present.rule_tables import effect_in_words
 from dracak.present.terms import ability_word, dice, term
 from dracak.scenario.abilities import Ability
 from dracak.scenario.house_rules import Effect
+from dracak.scenario.presets import czech_title
 from dracak.scenario.vocabulary import label
 from dracak.studies.lineups import counted
-from dracak.translation import N_, _
+from dracak.translation import N_, _, current
 
 _NUMBERED = {
     "Hero": N_("Hero {number}"),
@@ -38,6 +39,8 @@ def of_an_entry(shape: Shape, written: Any, in_force: Any) -> tuple[str, str]:
     title = str(written.get("name") or written.get("title") or "")
     if shape.table == "Ability":
         title = capitalised(ability_word(title))
+    elif "title" in written and current() == "cs":
+        title = czech_title(title)
     if not isinstance(in_force, Mapping):
         return title, ""
     if shape.table in ("Hero", "Foe"):

@@ -18,8 +18,6 @@ from dracak.translation import _
 if TYPE_CHECKING:
     from dracak.app.editor.form import Form
 
-_PAUSE_MILLISECONDS = 350
-
 
 class Control(Node):
     input: Any
@@ -44,10 +42,10 @@ class Control(Node):
     def _changed(self) -> Any:
         return None if self._is_syncing else self._send(self.input.value)
 
-    def _send(self, value: Any, is_typed: bool = False) -> Any:
+    def _send(self, value: Any) -> Any:
         async def answered() -> None:
             try:
-                await self.form.set(self.keys, value, self if is_typed else None)
+                await self.form.set(self.keys, value)
             finally:
                 self._unanswered -= 1
                 if not self.element.is_deleted:
@@ -62,7 +60,7 @@ class Control(Node):
 
     def sync(self, is_foreign: bool) -> None:
         # An answer to an earlier click must not undo a later one.
-        if not self._unanswered:
+        if not (self._unanswered or self.form.session.is_typed_in(self)):
             self._is_syncing = True
             self._show(self.value)
             self._is_syncing = False
@@ -72,7 +70,7 @@ class Typed(Control):
     """It takes a formula or dice as well as a number, so it is a text box. Emptied, it goes back to the default."""
 
     def _make(self) -> ui.input:
-        act, field = self.form.tab.act, ui.input().props(f"outlined dense debounce={_PAUSE_MILLISECONDS}")
+        act, field = self.form.tab.act, ui.input().props("outlined dense")
         field.on("blur", act(self._left)).on("keydown.enter", act(self._left))
         self._steppers: list[ui.button] = []
         if self.shape.kind in ("whole", "number", "chance"):
@@ -100,8 +98,9 @@ class Typed(Control):
         given(self.input, suffix=suffix, placeholder="–")
         given(self.element, data_long=str(bool(self._steppers) and len(self.input.value or "") > 8).lower())
 
-    def _changed(self) -> Any:
-        return None if self._is_syncing or self._typed is None else self._send(self._typed, is_typed=True)
+    def _changed(self) -> None:
+        if not self._is_syncing:
+            self.form.type_in(self, self._typed)
 
     def _left(self) -> Any:
         return self._send(None) if self._typed is None and self.value is not None else None

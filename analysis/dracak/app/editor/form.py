@@ -28,9 +28,13 @@ class Form:
         """The cards that are open, which stay so when their list is made anew."""
         self._notices, self._body = box("problems"), box("form")
 
-    def set(self, keys: Keys, value: Any, typed_in: Node | None = None) -> Awaitable[None]:
-        origin = typed_in or self
-        return self.session.rewrite(lambda reading: with_value(reading, keys, value), origin, typed=bool(typed_in))
+    def set(self, keys: Keys, value: Any) -> Awaitable[None]:
+        return self.session.rewrite(lambda reading: with_value(reading, keys, value), self)
+
+    def type_in(self, node: Node, value: Any) -> None:
+        """None, for a box that is empty, holds back what was typed before."""
+        rewritten = None if value is None else lambda reading: with_value(reading, node.keys, value)
+        self.session.typed(node, rewritten, self.tab.act(self.session.do, lambda: None, self))
 
     def update(self, topic: Topic, origin: object) -> None:
         if topic != "text":
@@ -39,7 +43,7 @@ class Form:
         self.in_force = reading.in_force or self.in_force
         self._body.set_visibility(reading.data is not None)
         if reading.data is not None:
-            self._sync(is_foreign=origin is not self and getattr(origin, "form", None) is not self)
+            self._sync(is_foreign=origin is not self)
         elsewhere = self._mark_mistakes() if reading.data is not None else list(reading.problems)
         with self._notices.clear():
             for place, message in elsewhere:

@@ -9,7 +9,7 @@ from nicegui import ui
 from dracak.app.editor import captions
 from dracak.app.editor.controls import control_for
 from dracak.app.editor.node import Node
-from dracak.app.widgets import aside, box, button, capitalised, given, heading, icon_button
+from dracak.app.widgets import aside, box, button, capitalised, focus, given, heading, icon_button
 from dracak.editing.edits import amended_name, is_from_a_sheet, without_amendments
 from dracak.editing.offers import PRESET_KINDS, abilities_for, first_value, rows_beside, with_preset
 from dracak.editing.shapes import GAME, Shape, fields_of
@@ -175,6 +175,10 @@ class Group(Node):
     def _presets(self) -> None:
         kind = PRESET_KINDS[self.shape.table]
         with button(_("Ready-made"), None, "auto_fix_high").props("dense flat", remove="outline"), ui.menu():
+            is_added = self.shape.table == "Rules"
+            aside(
+                _("It is added to the rules that are here.") if is_added else _("It takes the place of what is here.")
+            ).classes("q-pa-sm")
             for name in preset_names(kind):
                 ui.menu_item(capitalised(label(name, kind)), self.form.tab.act(self._use, name))
 
@@ -247,7 +251,7 @@ class Cards(Node):
 
     def __init__(self, form: "Form", keys: Keys, shape: Shape, name: str) -> None:
         super().__init__(form, keys, shape, name, "group")
-        self._item, self._count = shape.item or Shape(), -1
+        self._item, self._count, self._is_changing = shape.item or Shape(), -1, False
         self._is_a_sheet = len(keys) == 1 and is_from_a_sheet(form.reading, str(keys[0]))
         with self.element:
             with box("title"):
@@ -265,13 +269,15 @@ class Cards(Node):
 
     @property
     def _entries(self) -> list[Any]:
-        entries = self.written if self.written is not None or len(self.keys) > 1 else self.in_force
+        is_ever_a_default = self.keys == ("situations",)
+        entries = self.in_force if self.written is None and is_ever_a_default else self.written
         return entries if isinstance(entries, list) else []
 
     def _adding(self) -> None:
         act, kind = self.form.tab.act, PRESET_KINDS.get(self._item.table)
         blank = act(lambda: self._add(first_value(self._item, captions.numbered(self._item, len(self._entries) + 1))))
         adding = given(_small_button(_("Add"), "add", None if kind else blank), aria_label=f"{self.name}: " + _("add"))
+        self._adding_button = adding
         if not kind:
             return
 
@@ -300,9 +306,20 @@ class Cards(Node):
         shipped = [(capitalised(label(name, kind)), words, name) for name, words in presets.items()]
         return rows + sorted(shipped, key=lambda offer: fold(offer[0]))
 
-    def _add(self, entry: Any) -> Any:
+    async def _add(self, entry: Any) -> None:
         self.form.opened.add(keys := (*self.keys, len(self._entries)))
-        return self.form.set(keys, entry)
+        await self._change(keys, entry)
+
+    async def _change(self, keys: Keys, entry: Any) -> None:
+        """The second half of a double click would be about the entry that has taken this one's place."""
+        if self._is_changing:
+            return
+        self._is_changing = True
+        try:
+            await self.form.set(keys, entry)
+        finally:
+            self._is_changing = False
+        focus(self._adding_button)
 
     def _actions(self, number: int) -> None:
         act, keys, session = self.form.tab.act, (*self.keys, number), self.form.session
@@ -315,7 +332,7 @@ class Cards(Node):
 
     def _remove(self, keys: Keys) -> Any:
         self.form.opened.discard(keys)
-        return self.form.set(keys, None)
+        return self._change(keys, None)
 
     def sync(self, is_foreign: bool) -> None:
         if (count := len(self._entries)) != self._count:

@@ -11,45 +11,34 @@ from dracak.editing.lines import line_of
 from dracak.scenario.nesting import shown_place
 from dracak.translation import _
 
-_PAUSE_SECONDS = 0.3
-
 
 class TextView:
     def __init__(self, tab: Tab, session: Session) -> None:
         self._tab, self._session = tab, session
-        self._pause: ui.timer | None = None
-        self._sent = session.draft.text
+        self._is_syncing = False
         # The page's own undo takes the keys, so that there is one history.
         keymap: Any = dict.fromkeys(("Mod-z", "Mod-y", "Mod-Shift-z"), lambda: None)
         self._editor = ui.codemirror(
-            self._sent, language="TOML", theme="githubLight", line_wrapping=True, keymap=keymap
+            session.reading.text, language="TOML", theme="githubLight", line_wrapping=True, keymap=keymap
         ).classes("code")
         self._editor.on_value_change(tab.act(self._typed))
-        self._editor.on_focus_change(tab.act(self._send))
         self._problems = box("problems")
         aside(_("To leave the text by keyboard, press Esc and then Tab."))
 
     def _typed(self) -> None:
-        if self._pause:
-            self._pause.cancel()
-        self._pause = ui.timer(_PAUSE_SECONDS, self._tab.act(self._send), once=True)
-        self._session.before_the_next_step = self._hand_over
-
-    def _hand_over(self) -> None:
-        if (text := self._editor.value) != self._sent:
-            self._sent = text
-            self._session.draft.change(text, typed_in=self)
-
-    async def _send(self) -> None:
-        if self._editor.value != self._sent:
-            await self._session.do(self._hand_over, self)
+        if not self._is_syncing:
+            text = self._editor.value
+            self._session.typed(self, lambda _reading: text, self._tab.act(self._session.do, lambda: None, self))
 
     def update(self, topic: Topic, origin: object) -> None:
         if topic != "text":
             return
         reading = self._session.reading
-        if self._editor.value == self._sent != reading.text:
-            self._editor.value = self._sent = reading.text
+        if self._session.is_typed_in(self):
+            return
+        self._is_syncing = True
+        self._editor.value = reading.text
+        self._is_syncing = False
         lines = {line: message for place, message in reading.problems if (line := line_of(reading, place))}
         self._editor.decorations = [{"kind": "line", "line": line, "class": "wrong-line"} for line in lines]
         self._editor.line_tooltips = lines

@@ -8,7 +8,7 @@ from dracak.app.results.picker import Picker
 from dracak.app.session import Session, Topic
 from dracak.app.tab import Tab
 from dracak.app.widgets import JobBar, box, button, given, notice
-from dracak.present.figures import value_and_interval
+from dracak.present.figures import brief, value_and_interval
 from dracak.present.glance_words import change_words, roughly, stand_in_words, tile_title
 from dracak.translation import _
 
@@ -58,8 +58,9 @@ class Headline:
             state = "sharp" if outlook.is_fresh(part) else "stale"
             if metric in glance.changes:
                 gap = glance.changes[metric]
-                change = change_words(gap, glance.at_the_start[metric])
-                sign = ("better" if gap.for_the_better().value > 0 else "worse") * gap.is_clear
+                change = change_words(gap, glance.at_the_start[metric], glance.figures[metric])
+                has_moved = gap.is_clear and value != brief(glance.at_the_start[metric])
+                sign = ("better" if gap.for_the_better().value > 0 else "worse") * has_moved
         elif part == "fight" and outlook.rough:
             value, state = (
                 roughly(outlook.rough.values[metric], metric),

@@ -10,11 +10,10 @@ from dracak.app.tab import Tab
 from dracak.app.widgets import aside, box, button, given, heading, notice
 from dracak.present.assumed import assumptions
 from dracak.present.figures import brief
-from dracak.present.glance_words import campaign_words, figures_listing, policy_words, share_words
+from dracak.present.glance_words import campaign_words, edit_line, figures_listing, policy_words, share_words
 from dracak.present.inert import inert_words
 from dracak.present.page import as_html
 from dracak.present.reason_words import reason_words
-from dracak.present.sentences import edit_words
 from dracak.present.study_words import note
 from dracak.present.terms import term
 from dracak.rules.state import OUTCOMES
@@ -38,9 +37,9 @@ class Overview:
         reasons, shares = outlook.is_fresh("reasons") and outlook.reasons, outlook.is_fresh("shares") and outlook.shares
         sources = {
             "outcomes": outlook.fight or self._shown.get("outcomes") if outlook.rough else outlook.fight,
-            "changes": (outlook.now, outlook.start, reasons, shares),
+            "changes": (outlook.now, outlook.start, reasons, shares, self._session.has_changes),
             "figures": (outlook.fight, outlook.campaign, outlook.is_fresh("campaign")) if outlook.fight else None,
-            "basis": (outlook.now, outlook.is_fresh("fight") and outlook.fight),
+            "basis": (outlook.now, outlook.is_fresh("fight") and outlook.fight, outlook.is_fresh("campaign")),
         }
         for name, source in sources.items():
             is_kept = name == "figures" and not source and outlook.rough
@@ -65,14 +64,16 @@ class Overview:
 
     def _changes(self, outlook: Outlook) -> None:
         if not (outlook.now and outlook.start):
-            if outlook.now and self._session.draft.text == self._session.draft.start:
+            if outlook.now and self._session.has_changes:
+                aside(_("This fight is as it was at the start, or was not there yet."))
+            elif outlook.now:
                 aside(_("Change anything on the left, and the new figures will stand beside these."))
             return
         with box("title"):
             heading(_("What you have changed"))
             restart = self._tab.act(self._session.do, self._session.draft.start_here)
             button(_("Make this the start"), restart, "flag").props("dense flat", remove="outline")
-        _lines([*map(edit_words, differences(outlook.now.campaign, outlook.start.campaign))], "edits")
+        _lines([*map(edit_line, differences(outlook.now.campaign, outlook.start.campaign))], "edits")
         why = [*map(reason_words, outlook.reasons)] if outlook.is_fresh("reasons") else []
         if why:
             heading(_("What it does to a plain attack"))
@@ -98,6 +99,10 @@ class Overview:
         heading(_("What these figures assume"))
         remarks = outlook.fight.remarks if outlook.fight and outlook.is_fresh("fight") else ()
         lines = [policy_words(outlook.now.fight), *map(note, remarks), campaign_words(outlook.now.campaign)]
+        of_campaigns = outlook.campaign.remarks if outlook.campaign and outlook.is_fresh("campaign") else ()
+        lines += [
+            note(each) for each in of_campaigns if each.what in ("raised max_fights", "cut off") and each not in remarks
+        ]
         _lines([*lines, *assumptions(outlook.now.fight)], "aside", most=None)
 
 

@@ -49,7 +49,9 @@ class Picker:
             control.classes(width)
 
         def choose() -> None:
-            if party.value and monster.value:
+            if not party.value:  # There is no fight without a hero.
+                party.value = list(self._session.pick.classes)
+            elif monster.value:
                 self._choose(level=level.value, classes=tuple(party.value), monster=monster.value, how_many=count.value)
 
         for control in (level, party, count, monster):

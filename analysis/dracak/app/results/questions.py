@@ -132,9 +132,10 @@ class QuestionsView:
             tables(shown)
 
     async def _apply(self, changes: Mapping[str, Any]) -> None:
-        version = self._session.version
+        text = self._session.reading.text
         # A second click, or another tab, may have changed the file by now.
         await self._session.rewrite(
-            lambda reading: with_changes(reading, changes) if self._session.version == version else reading.text
+            lambda reading: with_changes(reading, changes) if reading.text == text else reading.text
         )
+        focus(self._back)
         ui.notify(_("Applied. Undo takes it back."), type="positive", timeout=2500)
