@@ -10,7 +10,7 @@ Table = dict[str, Any]
 ATTACK_STATS = {"spell": "MAG", "ranged": "OBR", "melee": "SIL", "touch": "MAG"}
 
 SCENARIO = {"policy": "skilled", "targeting": "focus", "max_exchanges": 1000, "foes": [], "script": []}
-RULES = {"dice": "2d6", "strong": 10, "weak": 7, "trauma": 1}
+RULES = {"dice": "2d6", "strong": 10, "weak": 7, "trauma": 1, "help": False, "first_aid": False}
 GM = {
     "style": "fair",
     "hard": 0.5,
@@ -30,6 +30,7 @@ COMBATANT = {
     "stance": "fights",
     "opponents": 1,
     "defy": "OBR",
+    "abilities": [],
 }
 
 
@@ -52,7 +53,7 @@ def complete_side(written: list[Table]) -> list[Table]:
     return [complete_combatant(entry) for entry in written for _ in range(entry.get("count", 1))]
 
 
-def complete_scenario(written: Table, policy: str | None = None) -> Table:
+def complete_scenario(written: Table, policy: str | Table | None = None) -> Table:
     """`policy`, if given, replaces every hero's."""
     scenario = SCENARIO | written
     gm = GM | written.get("gm", {})
@@ -60,6 +61,7 @@ def complete_scenario(written: Table, policy: str | None = None) -> Table:
         raise ValueError(f"the peers play only a fair GM, not a {gm['style']} one")
     heroes = complete_side(scenario["heroes"])
     for hero in heroes:
-        hero["policy"] = policy or hero.get("policy", scenario["policy"])
+        own = policy or hero.get("policy", scenario["policy"])
+        hero["policy"] = "random" if own == {"base": "random"} else own
     foes = complete_side(scenario["foes"])
     return scenario | {"heroes": heroes, "foes": foes, "gm": gm, "rules": RULES | written.get("rules", {})}

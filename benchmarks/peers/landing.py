@@ -1,31 +1,10 @@
 """The end of an exchange: hits, wounds and changes of position, all at once."""
 
 from peers import terms
-from peers.chance import pick
+from peers.harm import hit_strength, suffer
 from peers.scene import Scene, Sheet
 from peers.state import Condition, Fight
-
-LIGHT, HEAVY = 1, 2
-
-
-def hit_strength(scene: Scene, fight: Fight, attacker: Sheet, victim: Sheet, bonus: int) -> int:
-    strength = attacker.weapon_bonus - victim.armour + bonus
-    if scene.any_rolled_weapon:
-        for _ in range(attacker.weapon_rolls):
-            strength += scene.faces[attacker.first_face + pick(fight, attacker.weapon_sides)]
-    return strength if strength > 0 else 0
-
-
-def suffer(scene: Scene, victim: Sheet, condition: Condition, strength: int) -> bool:
-    """Marks a hit on the harm track, and says whether it puts the victim out."""
-    if not (scene.any_wounds and victim.has_wounds):
-        condition.harm += strength
-        return condition.harm >= victim.endurance
-    overflows = (strength == LIGHT) & (condition.light_wounds >= victim.light_boxes)
-    grade = strength + overflows
-    condition.light_wounds += grade == LIGHT
-    condition.heavy_wounds += grade == HEAVY
-    return (grade > HEAVY) | (condition.heavy_wounds > victim.heavy_boxes)
+from peers.strikes import envenom, follow_strong_hit, is_intercepted, strengthen_hits
 
 
 def drop(mover: Sheet, condition: Condition, opponent: Sheet) -> None:
@@ -38,21 +17,30 @@ def land(scene: Scene, fight: Fight, hero: Sheet, foe: Sheet, intent: int) -> No
     hero_now, foe_now = fight.conditions[hero.index], fight.conditions[foe.index]
     hero_out, foe_gone = False, effects.foe_escapes
     violent = scene.all_foes_fight or foe.stance == terms.FIGHTS
+    if scene.any_abilities:
+        strengthen_hits(scene, fight, hero, foe, violent)
     if effects.deals:
         dealt = hit_strength(scene, fight, hero, foe, effects.dealt_bonus)
         fight.tallies[terms.DEALT] += dealt
         foe_gone = suffer(scene, foe, foe_now, dealt)
-    if violent and effects.takes:
+        if scene.any_venom:
+            envenom(scene, fight, hero, foe, dealt)
+    takes = violent and effects.takes
+    if takes and not (scene.any_protector and effects.idle and is_intercepted(scene, fight, hero, foe)):
         taken = hit_strength(scene, fight, foe, hero, effects.taken_bonus)
         fight.tallies[terms.TAKEN] += taken
         hero_out = suffer(scene, hero, hero_now, taken)
+        if scene.any_venom:
+            envenom(scene, fight, foe, hero, taken)
+    if (scene.any_stun or scene.any_cleave) and effects.strong_attack:
+        follow_strong_hit(scene, fight, hero, foe)
 
     if intent != terms.HARM and effects.achieved:
         if intent == terms.PUSH:
             drop(foe, foe_now, hero)
         elif intent == terms.FINISH:
             foe_gone = True
-        elif intent != terms.AVOID:
+        elif intent < terms.AVOID:
             hero_now.position += 1
     hero_now.position -= effects.gives_ground
     if effects.forced_back and not foe_gone:

@@ -11,11 +11,12 @@ from peers.state import Totals, blank_fight
 from peers.terms import OUTCOMES, TALLIES
 
 Estimates = dict[str, tuple[float, float]]
+Run = Callable[[int, int], Estimates]
 
 
 def play_interpreted(scene: Scene, fights: int, seed: int) -> Totals:
     totals = Totals()
-    play_fights(scene, blank_fight(len(scene.sheets), seed), totals, fights)
+    play_fights(scene, blank_fight(len(scene.sheets), seed, scene.has_statuses), totals, fights)
     return totals
 
 
@@ -30,21 +31,26 @@ def estimate(totals: Totals, fights: int) -> Estimates:
     return {metric: mean_and_error(total, squares, fights) for metric, total, squares in columns}
 
 
-def prepare(scenario: Table, *, compiled: bool, policy: str | None = None) -> Callable[[int, int], Estimates]:
+def estimating(play: Callable[[int, int], Totals]) -> Run:
+    return lambda fights, seed: estimate(play(fights, seed), fights)
+
+
+def prepare(scenario: Table, *, compiled: bool, policy: str | Table | None = None) -> Run:
     """Returns `run(fights, seed)`, which gives each metric's mean and standard error.
 
     `scenario` is a file's content as `tomllib` reads it, and `policy` replaces every hero's. Compilation
     happens here, not in `run`. The two forms use different generators, so a seed means other fights in each.
     """
     scene = build_scene(scenario, policy)
-    if compiled:
-        from peers.native import compile_loop  # the plain form must work without Numba
+    if not compiled:
+        return estimating(partial(play_interpreted, scene))
+    from peers.native import compile_loop  # the plain form must work without Numba
 
-        play = compile_loop(scene)
-    else:
-        play = partial(play_interpreted, scene)
+    return estimating(compile_loop(scene))
 
-    def run(fights: int, seed: int) -> Estimates:
-        return estimate(play(fights, seed), fights)
 
-    return run
+def prepare_variant(scenario: Table) -> Run:
+    """As `prepare` when it compiles, but variants that differ only in their numbers share one compilation."""
+    from peers.native import compile_variant
+
+    return estimating(compile_variant(build_scene(scenario)))

@@ -2,25 +2,39 @@
 
 from peers import terms
 from peers.chance import draw, happens, pick
+from peers.harm import harm_of
 from peers.scene import Odds, Scene, Sheet
 from peers.state import Effects, Fight
+from peers.statuses import take_modifier
 
 
-def begin_exchange(fight: Fight) -> None:
+def begin_exchange(scene: Scene, fight: Fight) -> None:
     fight.tallies[terms.EXCHANGES] += 1
     effects = fight.effects
     effects.achieved = effects.deals = effects.takes = False
     effects.gives_ground = effects.forced_back = effects.foe_escapes = False
     effects.dealt_bonus = effects.taken_bonus = 0
+    if scene.any_abilities:
+        effects.strong_attack = effects.sneaks = effects.idle = False
 
 
-def attack_odds(scene: Scene, fight: Fight, hero: Sheet) -> Odds:
+def attack_odds(scene: Scene, fight: Fight, hero: Sheet, sneaks: bool) -> Odds:
+    if scene.any_modifiers:
+        return hero.modified_odds[take_modifier(scene, fight, hero, hero.attack_stat, sneaks)]
     return hero.attack_odds[fight.conditions[hero.index].heavy_wounds if scene.any_wounds else 0]
+
+
+def is_hurt_enough(scene: Scene, fight: Fight, hero: Sheet) -> bool:
+    """Whether the `when` of the hero's policy holds."""
+    condition = fight.conditions[hero.index]
+    return (harm_of(scene, condition) >= hero.when_harm) & (condition.heavy_wounds >= hero.when_heavy)
 
 
 def choose(scene: Scene, fight: Fight, hero: Sheet, choice: int, offered: int) -> int:
     if scene.any_random_policy and hero.plays_at_random:
         return pick(fight, offered)
+    if scene.any_when:
+        return hero.options[choice + terms.CHOICE_COUNT * is_hurt_enough(scene, fight, hero)]
     return hero.options[choice]
 
 
@@ -98,7 +112,9 @@ def ztec(scene: Scene, fight: Fight, hero: Sheet, foe: Sheet, intent: int) -> No
     fight.tallies[terms.ZTEC] += 1
     effects = fight.effects
     effects.deals = effects.takes = True
-    odds, roll = attack_odds(scene, fight, hero), draw(fight)
+    odds, roll = attack_odds(scene, fight, hero, False), draw(fight)
+    if scene.any_abilities:
+        effects.strong_attack = roll >= odds.weak
     if roll < odds.miss:
         gm_move(scene, fight, hero, foe)
         return
@@ -121,7 +137,9 @@ def ztec(scene: Scene, fight: Fight, hero: Sheet, foe: Sheet, intent: int) -> No
 def zakernost(scene: Scene, fight: Fight, hero: Sheet, foe: Sheet, intent: int) -> None:
     fight.tallies[terms.ZAKERNOST] += 1
     effects = fight.effects
-    odds, roll = attack_odds(scene, fight, hero), draw(fight)
+    odds, roll = attack_odds(scene, fight, hero, True), draw(fight)
+    if scene.any_abilities:
+        effects.sneaks, effects.strong_attack = True, roll >= odds.weak
     if roll < odds.miss:
         effects.foe_escapes = not scene.all_foes_fight and foe.stance == terms.FLEES
         gm_move(scene, fight, hero, foe)
@@ -139,8 +157,12 @@ def zakernost(scene: Scene, fight: Fight, hero: Sheet, foe: Sheet, intent: int) 
 
 def navzdory(scene: Scene, fight: Fight, hero: Sheet, foe: Sheet, intent: int, stat: int) -> None:
     fight.tallies[terms.NAVZDORY] += 1
-    traumatised = scene.any_wounds and stat == hero.attack_stat
-    odds = attack_odds(scene, fight, hero) if traumatised else hero.stat_odds[stat]
+    if scene.any_modifiers:
+        odds = hero.modified_odds[take_modifier(scene, fight, hero, stat, False)]
+    elif scene.any_wounds and stat == hero.attack_stat:
+        odds = hero.attack_odds[fight.conditions[hero.index].heavy_wounds]
+    else:
+        odds = hero.stat_odds[stat]
     roll = draw(fight)
     if roll >= odds.miss:
         fight.effects.achieved = True

@@ -1,7 +1,9 @@
 """What a hero may choose, and what a policy chooses. None of it changes during a fight."""
 
+from itertools import takewhile
+
 from peers.defaults import Table
-from peers.terms import ADVANTAGE, CHOICES, CHOSEN_INTENTS, DISADVANTAGE, EVEN, HARM
+from peers.terms import ADVANTAGE, AIDS, CHOICES, CHOSEN_INTENTS, DISADVANTAGE, EVEN, HARM
 
 NAMED_POLICIES = {
     "steady": ("break_out harm", "press clean careful pay blood"),
@@ -15,13 +17,27 @@ NAMED_POLICIES = {
 def preferences(policy: str | Table) -> tuple[list[str], list[str]]:
     """A policy's intents and options, best first. `random` prefers nothing."""
     if not isinstance(policy, str):
-        return policy.get("intents", []), policy.get("options", [])
+        intents, options = preferences(policy["base"]) if "base" in policy else ([], [])
+        return policy.get("intents", intents), policy.get("options", options)
     if policy == "random":
         return [], []
     if policy not in NAMED_POLICIES:
         raise ValueError(f"the peers do not play the policy {policy!r}")
     intents, options = NAMED_POLICIES[policy]
     return intents.split(), options.split()
+
+
+def clause_of(policy: str | Table) -> Table:
+    """The policy's one `when`; empty if it has none."""
+    return {} if isinstance(policy, str) else next(iter(policy.get("when", [])), {})
+
+
+def once_hurt(policy: str | Table) -> str | Table:
+    """The policy while its `when` holds."""
+    if not (clause := clause_of(policy)):
+        return policy
+    intents, options = preferences(policy)
+    return clause if "base" in clause else {"intents": intents, "options": options} | clause
 
 
 def legal_intents(hero: Table, foe: Table, hero_position: int, foe_position: int) -> list[str]:
@@ -46,6 +62,13 @@ def candidate_intents(hero: Table, foe: Table, hero_position: int, foe_position:
         return [CHOSEN_INTENTS.index(intent) for intent in legal]
     wanted, _ = preferences(hero["policy"])
     return [next((CHOSEN_INTENTS.index(intent) for intent in wanted if intent in legal), HARM)]
+
+
+def preferred_aids(hero: Table, hero_position: int, intent: int, rules: Table) -> list[int]:
+    """The aids that the hero would sooner give than declare `intent`, if anyone needs them."""
+    wanted, _ = preferences(hero["policy"])
+    sooner = takewhile(lambda name: name != CHOSEN_INTENTS[intent], dict.fromkeys(wanted))
+    return [AIDS[name] for name in sooner if name in AIDS and rules[name] and hero_position != DISADVANTAGE]
 
 
 def preferred_options(policy: str | Table) -> list[int]:

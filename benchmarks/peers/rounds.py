@@ -2,10 +2,15 @@
 
 from peers import terms
 from peers.chance import draw, pick
+from peers.dangers import face_danger
+from peers.endings import must_stop, outcome
 from peers.landing import land
-from peers.moves import begin_exchange, gm_move, navzdory, zakernost, ztec
+from peers.moves import begin_exchange, gm_move, is_hurt_enough, navzdory, zakernost, ztec
+from peers.round_end import end_round
 from peers.scene import NO_DANGER, Cue, Scene, Sheet
 from peers.state import Fight, Totals
+from peers.statuses import is_stunned, reset_statuses, stands_aside
+from peers.teamwork import aid_or, give_aid
 
 
 def begin_fight(scene: Scene, fight: Fight) -> None:
@@ -21,13 +26,8 @@ def begin_fight(scene: Scene, fight: Fight) -> None:
     fight.foes_left = scene.foe_count
     fight.foe_escaped = fight.stopped = False
     fight.roster_changed = True
-
-
-def must_stop(scene: Scene, fight: Fight) -> bool:
-    """Asked before each exchange, so that a corridor which ends on the last allowed one is still won."""
-    decided = fight.heroes_left == 0 or (scene.foe_count > 0 and fight.foes_left == 0)
-    fight.stopped = decided or fight.tallies[terms.EXCHANGES] >= scene.max_exchanges
-    return fight.stopped
+    if scene.has_statuses:
+        reset_statuses(scene, fight)
 
 
 def list_standing(fight: Fight, roster: list[int], first: int, end: int) -> None:
@@ -72,25 +72,36 @@ def is_opposed(scene: Scene, fight: Fight, hero: Sheet, foe: Sheet) -> bool:
         if ally == hero.index:
             break
         ally_now = fight.conditions[ally]
-        ahead += ally_now.standing & (scene.foe_count == 1 or ally_now.target == foe.index)
+        faces = ally_now.standing & (scene.foe_count == 1 or ally_now.target == foe.index)
+        ahead += faces & (not (scene.any_aid and stands_aside(scene, fight, ally)))
     return ahead < foe.opponents
 
 
 def declare_intent(scene: Scene, fight: Fight, hero: Sheet, foe: Sheet) -> int:
     pair = hero.index * scene.foe_count + foe.index - scene.hero_count
     positions = 3 * fight.conditions[hero.index].position + fight.conditions[foe.index].position
+    if scene.any_when:
+        pair += scene.hero_count * scene.foe_count * is_hurt_enough(scene, fight, hero)
     plan = scene.plans[9 * pair + positions]
+    if scene.any_aid:
+        return aid_or(scene, fight, hero, plan)
     return plan.intents[pick(fight, plan.count) if scene.any_random_policy else 0]
 
 
 def hero_acts(scene: Scene, fight: Fight, hero: Sheet, round_number: int, ambush: bool) -> None:
     target = fight.conditions[hero.index].target if scene.foe_count > 1 else scene.hero_count
     foe = scene.sheets[target]
-    fight.conditions[target].engaged_in_round = round_number
     stance = terms.FIGHTS if scene.all_foes_fight else foe.stance
     intent = declare_intent(scene, fight, hero, foe)
-    begin_exchange(fight)
-    if intent >= terms.SLIP_OUT:
+    begin_exchange(scene, fight)
+    aids = scene.any_aid and intent > terms.AVOID
+    if not aids:
+        fight.conditions[target].engaged_in_round = round_number
+    if scene.any_stun and is_stunned(scene, fight, target):
+        ambush = True
+    if aids:
+        give_aid(scene, fight, hero, foe, intent)
+    elif intent >= terms.SLIP_OUT:
         navzdory(scene, fight, hero, foe, intent, terms.OBR)
     elif stance == terms.HELPLESS:
         fight.effects.achieved = fight.effects.deals = True
@@ -106,7 +117,9 @@ def idle_foe_acts(scene: Scene, fight: Fight, foe: Sheet) -> None:
         # This lists the standing heroes, and its targets serve the next round.
         update_targets(scene, fight, 0)
     hero = scene.sheets[fight.standing_heroes[pick(fight, fight.heroes_left)] if scene.hero_count > 1 else 0]
-    begin_exchange(fight)
+    begin_exchange(scene, fight)
+    if scene.any_protector:
+        fight.effects.idle = True
     kind = draw(fight)
     if kind < scene.idle_limits[0]:
         navzdory(scene, fight, hero, foe, terms.AVOID, foe.defy)
@@ -127,28 +140,20 @@ def place(scene: Scene, fight: Fight, first: int, end: int, position: int) -> No
 def follow_script(scene: Scene, fight: Fight, cue: Cue) -> None:
     place(scene, fight, 0, scene.hero_count, cue.heroes_position)
     place(scene, fight, scene.hero_count, scene.hero_count + scene.foe_count, cue.foes_position)
-    if cue.danger == NO_DANGER:
-        return
-    danger = scene.sheets[cue.danger]
-    for turn in range(scene.hero_count):
-        hero = scene.sheets[scene.initiative[turn]]
-        if fight.conditions[hero.index].standing and not must_stop(scene, fight):
-            begin_exchange(fight)
-            if cue.certain:
-                fight.effects.takes = True
-            else:
-                navzdory(scene, fight, hero, danger, terms.AVOID, danger.defy)
-            land(scene, fight, hero, danger, terms.AVOID)
+    if cue.danger != NO_DANGER:
+        face_danger(scene, fight, scene.sheets[cue.danger], cue.certain)
 
 
 def heroes_act(scene: Scene, fight: Fight, round_number: int, ambush: bool) -> None:
     for turn in range(scene.hero_count):
         hero = scene.sheets[scene.initiative[turn] if scene.hero_count > 1 else 0]
-        if must_stop(scene, fight):
+        # A fallen hero's turn is no exchange, so the round may yet reach its end within the limit.
+        passes = scene.any_round_end and not fight.conditions[hero.index].standing
+        if not passes and must_stop(scene, fight):
             return
         if scene.foe_count > 1:
             update_targets(scene, fight, turn)
-        if scene.hero_count == 1 or fight.conditions[hero.index].standing:
+        if not passes and (scene.hero_count == 1 or fight.conditions[hero.index].standing):
             hero_acts(scene, fight, hero, round_number, ambush)
 
 
@@ -158,8 +163,11 @@ def idle_foes_act(scene: Scene, fight: Fight, round_number: int) -> None:
         condition = fight.conditions[index]
         fight.idle_foes[idle_count] = index
         if scene.sheets[index].stance == terms.FIGHTS:
-            idle_count += condition.standing & (condition.engaged_in_round != round_number)
+            able = not (scene.any_stun and is_stunned(scene, fight, index))
+            idle_count += condition.standing & (condition.engaged_in_round != round_number) & able
     for turn in range(idle_count):
+        if scene.any_cleave and not fight.conditions[fight.idle_foes[turn]].standing:
+            continue
         if must_stop(scene, fight):
             return
         idle_foe_acts(scene, fight, scene.sheets[fight.idle_foes[turn]])
@@ -177,21 +185,15 @@ def play_fight(scene: Scene, fight: Fight) -> None:
         elif scene.foe_count == 0:
             return
         round_number += 1
+        if scene.has_statuses:
+            fight.round_number = round_number
         if scene.foe_count > 0:
             heroes_act(scene, fight, round_number, ambush)
-        # A lone foe is engaged in every round.
-        if scene.foe_count > 1 and not ambush:
+        # A lone foe is engaged in every round, unless the heroes stand aside.
+        if (scene.foe_count > 1 or scene.any_aid) and not ambush:
             idle_foes_act(scene, fight, round_number)
-
-
-def outcome(scene: Scene, fight: Fight) -> int:
-    if scene.foe_count == 0:
-        return terms.LOSS if fight.heroes_left == 0 else terms.UNFINISHED if fight.stopped else terms.WIN
-    if fight.heroes_left == 0:
-        return terms.MUTUAL if fight.foes_left == 0 and not fight.foe_escaped else terms.LOSS
-    if fight.foes_left == 0:
-        return terms.ESCAPED if fight.foe_escaped else terms.WIN
-    return terms.UNFINISHED
+        if scene.any_round_end and not fight.stopped:
+            end_round(scene, fight, ambush)
 
 
 def play_fights(scene: Scene, fight: Fight, totals: Totals, fights: int) -> None:

@@ -22,6 +22,21 @@ class Condition:
 
 
 @dataclass(slots=True)
+class Status:
+    """What abilities and teamwork add to a combatant's state."""
+
+    bursts_left: int = 0
+    stuns_left: int = 0
+    guards_left: int = 0
+    stunned_until: int = 0  # a round
+    poison_strength: int = 0
+    poison_rounds: int = 0
+    bonus: int = 0
+    treated: int = 0
+    aside_in_round: int = 0
+
+
+@dataclass(slots=True)
 class Effects:
     """What the current exchange has brought about; it all lands together at the end."""
 
@@ -33,6 +48,10 @@ class Effects:
     gives_ground: bool = False
     forced_back: bool = False
     foe_escapes: bool = False
+    # Only abilities read these.
+    strong_attack: bool = False
+    sneaks: bool = False
+    idle: bool = False
 
 
 @dataclass(slots=True)
@@ -52,6 +71,10 @@ class Fight:
     stopped: bool = False
     effects: Effects = field(default_factory=Effects)
     tallies: list[int] = field(default_factory=lambda: [0] * len(TALLIES))
+    # Only abilities and teamwork read these.
+    round_number: int = 0
+    aided: int = 0
+    statuses: list[Status] | None = None
 
 
 @dataclass(slots=True)
@@ -61,6 +84,8 @@ class Totals:
     squares: list[int] = field(default_factory=lambda: [0] * len(TALLIES))
 
 
-def blank_fight(combatants: int, seed: int) -> Fight:
+def blank_fight(combatants: int, seed: int, has_statuses: bool) -> Fight:
     conditions = [Condition() for _ in range(combatants)]
-    return Fight(Random(seed).getrandbits, conditions, [0] * combatants, [0] * combatants, [0] * combatants)
+    statuses = [Status() for _ in range(combatants)] if has_statuses else None
+    rosters = ([0] * combatants for _ in range(3))
+    return Fight(Random(seed).getrandbits, conditions, *rosters, statuses=statuses)

@@ -5,13 +5,15 @@ POSITIONS = ("disadvantage", "even", "advantage")
 UNCHANGED = -1
 
 STATS = ("SIL", "OBR", "ODL", "INT", "CHA", "MAG")
-OBR = STATS.index("OBR")
+OBR, INT = STATS.index("OBR"), STATS.index("INT")
 
 FIGHTS, FLEES, HELPLESS = range(3)
 STANCES = ("fights", "flees", "helpless")
 
-HARM, PUSH, FINISH, BREAK_OUT, SLIP_OUT, CLIMB, AVOID = range(7)
+HARM, PUSH, FINISH, BREAK_OUT, SLIP_OUT, CLIMB, AVOID, HELP, FIRST_AID = range(9)
 CHOSEN_INTENTS = ("harm", "push", "finish", "break_out", "slip_out", "climb")
+AIDS = {"help": HELP, "first_aid": FIRST_AID}
+MOST_HELP = 2
 
 # Each choice lists its options in the order of the rules.
 PRESS, COVER = range(2)
@@ -28,6 +30,7 @@ CHOICES = (
     ("pay", "refuse"),
     ("blood", "ground"),
 )
+CHOICE_COUNT = len(CHOICES)
 
 OUTCOMES = ("win", "escaped", "mutual", "loss", "unfinished")
 WIN, ESCAPED, MUTUAL, LOSS, UNFINISHED = range(5)
