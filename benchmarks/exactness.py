@@ -2,12 +2,10 @@
 
 from copy import deepcopy
 from itertools import product
+from math import prod
 
 import dracak
-from dracak.engine.exact import reuse
-from dracak.engine.tables.menus import menu_for
-from dracak.engine.tables.trees import tree_for
-from dracak.rules import exchange
+from caches import forget
 from peers import exact_icepool
 from timing import Goal, duration, timed, written
 
@@ -17,6 +15,8 @@ GRID = {
     "heroes.0.endurance": range(4, 14),
     "foes.0.endurance": range(6, 11),
 }
+SWEPT = prod(map(len, GRID.values()))
+_ENOUGH_SECONDS = 4
 
 
 def _check_agreement(job: str, ours: dict[str, float], theirs: dict[str, float]) -> None:
@@ -24,28 +24,20 @@ def _check_agreement(job: str, ours: dict[str, float], theirs: dict[str, float])
         raise SystemExit(f"{job}: {wrong} differ from icepool's")
 
 
-def _forget() -> None:
-    """What an earlier repeat has left behind."""
-    menu_for.cache_clear()
-    tree_for.cache_clear()
-    exchange.forget()
-    reuse.forget()
-
-
-def solving(name: str, goal: float, repeats: int) -> Goal:
+def solving(name: str, goal: float, job: str) -> Goal:
     scenario = dracak.load(written(name))
 
     def from_nothing() -> dracak.Result:
-        _forget()
+        forget()
         return dracak.solve(scenario)
 
-    ours, result = timed(from_nothing, 5)
-    theirs, answers = timed(lambda: exact_icepool.solve(written(name)), repeats)
-    _check_agreement(name, {metric: figure.value for metric, figure in result.metrics.items()}, answers)
-    return Goal(f"solve `{name}`", duration(ours), f"icepool {duration(theirs)}", theirs / ours, goal)
+    ours, result = timed(from_nothing, 5, _ENOUGH_SECONDS)
+    theirs, answers = timed(lambda: exact_icepool.solve(written(name)), 5, _ENOUGH_SECONDS)
+    _check_agreement(job, {metric: figure.value for metric, figure in result.metrics.items()}, answers)
+    return Goal(job, duration(ours), f"icepool {duration(theirs)}", theirs / ours, goal)
 
 
-def sweeping() -> Goal:
+def sweeping(goal: float, job: str) -> Goal:
     duel, variants = written("duel"), []
     for stat, weapon, own, other in product(*GRID.values()):
         variant = deepcopy(duel)
@@ -53,12 +45,14 @@ def sweeping() -> Goal:
         variant["foes"][0] |= {"weapon": weapon, "endurance": other}
         variants.append(variant)
 
+    dracak.sweep(duel, {"foes.0.weapon": [1]}, workers=1)  # Imports are no part of it.
+
     def from_nothing() -> dracak.Study:
-        _forget()
+        forget()
         return dracak.sweep(duel, GRID, workers=1)
 
-    ours, study = timed(from_nothing, 2)
-    theirs, answers = timed(lambda: [*map(exact_icepool.solve, variants)], 2)
+    ours, study = timed(from_nothing, 2, _ENOUGH_SECONDS)
+    theirs, answers = timed(lambda: [*map(exact_icepool.solve, variants)], 2, _ENOUGH_SECONDS)
     for row, answer in zip(study.to_dict("records"), answers, strict=True):
-        _check_agreement("sweep", row, answer)
-    return Goal(f"sweep of {len(variants):,} duels", duration(ours), f"icepool {duration(theirs)}", theirs / ours, 2)
+        _check_agreement(job, row, answer)
+    return Goal(job, duration(ours), f"icepool {duration(theirs)}", theirs / ours, goal)

@@ -1,7 +1,9 @@
 """How long each feature takes, on generated scenarios that nothing was tuned to."""
 
 import random
+import shlex
 from collections.abc import Callable
+from contextlib import chdir
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,8 +12,10 @@ from typing import Any
 import tomli_w
 
 import dracak
+from caches import forget
 from timing import DRACAK, command_seconds, duration, timed
 
+_ABILITIES = {"heroes.*.abilities": ["cleave", "reroll"], "foes.*.abilities": ["venom", "rage"]}
 SETTINGS: dict[str, dict[str, Any]] = {
     "none": {},
     "house rules": {"rules": "criticals", "rules.options.cover.taken": -2},
@@ -35,8 +39,9 @@ SETTINGS: dict[str, dict[str, Any]] = {
         "policy": {"base": "guarded", "when": [{"heavy": 1, "intents": ["first_aid", "help"]}]},
     },
     "piercing and hordes": {"foes.*.piercing": 1, "foes.*.horde": 2},
-    "two abilities each": {"heroes.*.abilities": ["cleave", "reroll"], "foes.*.abilities": ["venom", "rage"]},
+    "two abilities each": _ABILITIES,
     "a Python policy": {"policy": lambda seen: "guarded" if seen.hero.harm else "steady"},
+    "skilled play": {"policy": "skilled"},
 }
 
 
@@ -58,6 +63,7 @@ def generated(heroes: int, foes: int) -> dict[str, Any]:
 SIZES = {"1 v 1": generated(1, 1), "2 v 3": generated(2, 3), "6 v 30": generated(6, 30)}
 _VARY = {"heroes.0.stats.SIL": range(-2, 4), "foes.0.armour": range(3)}
 _CAMPAIGN = {"campaign": {"heal": 2}}
+_SET_ABILITIES = shlex.join(word for path, own in _ABILITIES.items() for word in ("--set", f"{path}={own}"))
 CALLS: dict[str, tuple[Callable[[Any], object], str]] = {
     "a thousand fights": (partial(dracak.simulate, fights=1000), "simulate --fights 1000"),
     "a million fights": (dracak.simulate, "simulate"),
@@ -78,7 +84,32 @@ CALLS: dict[str, tuple[Callable[[Any], object], str]] = {
     "matrix": (partial(dracak.matrix, foes=["orc", "wolf"]), "matrix --foe orc --foe wolf"),
     "robustness": (dracak.robustness, "robustness"),
     "audit": (dracak.audit, "audit"),
+    "report": (lambda s: dracak.report(s, Path("report.pdf")), "report"),
+    "skilled: learning, and a thousand fights": (
+        partial(dracak.simulate, fights=1000, policy="skilled"),
+        "simulate --fights 1000 --policy skilled",
+    ),
+    "skilled: plan": (dracak.plan, "plan"),
+    "abilities: 100,000 fights": (
+        lambda s: dracak.simulate(dracak.load(s, _ABILITIES), 10**5),
+        f"simulate --fights 100000 {_SET_ABILITIES}",
+    ),
+    "abilities: solve": (lambda s: dracak.solve(dracak.load(s, _ABILITIES)), f"solve {_SET_ABILITIES}"),
+    "abilities: learning skilled play": (
+        lambda s: dracak.simulate(dracak.load(s, _ABILITIES), 1000, policy="skilled"),
+        f"simulate --fights 1000 --policy skilled {_SET_ABILITIES}",
+    ),
 }
+# Each of these would take more time than most whole rows.
+_TOO_SLOW = {
+    "weights": ["6 v 30"],
+    "robustness": ["2 v 3"],
+    "audit": ["6 v 30"],
+    "report": ["2 v 3", "6 v 30"],
+    "skilled: plan": ["6 v 30"],
+}
+FEATURE_HEADER = ["Feature", "1 v 1, as a command", *SIZES]
+SETTING_HEADER = ["Setting", "1 v 1", "4 v 6"]
 
 
 def _time_of(call: Callable[[], object]) -> str:
@@ -89,29 +120,28 @@ def _time_of(call: Callable[[], object]) -> str:
             return "refused in "
         return ""
 
+    forget()
     seconds, note = timed(attempt)
     return note + duration(seconds)
 
 
-def feature_rows() -> list[list[str]]:
-    with TemporaryDirectory() as name:
-        folder = Path(name)
-        (folder / "duel.toml").write_text(tomli_w.dumps(SIZES["1 v 1"]), encoding="utf-8")
-        calls = CALLS | {"report": (partial(dracak.report, path=folder / "report.pdf"), "report")}
-        rows = []
-        for feature, (call, words) in calls.items():
-            command, *options = words.split()
-            typed = command_seconds([*DRACAK, command, "duel.toml", *options], 1, folder)
-            rows.append([feature, duration(typed), *(_time_of(partial(call, size)) for size in SIZES.values())])
-            print(rows[-1], flush=True)
-        return rows
+def feature_row(feature: str) -> list[str]:
+    call, words = CALLS[feature]
+    command, *options = shlex.split(words)
+    with TemporaryDirectory() as folder, chdir(folder):
+        Path("duel.toml").write_text(tomli_w.dumps(SIZES["1 v 1"]), encoding="utf-8")
+        typed = command_seconds([*DRACAK, command, "duel.toml", *options], 1)
+        times = [
+            "left out: slow" if size in _TOO_SLOW.get(feature, ()) else _time_of(partial(call, scenario))
+            for size, scenario in SIZES.items()
+        ]
+    return [feature, duration(typed), *times]
 
 
-def setting_rows() -> list[list[str]]:
+def setting_row(setting: str) -> list[str]:
     def rate(scenario: dracak.Scenario) -> str:
+        dracak.simulate(scenario, 1, workers=1)  # Imports and learning are no part of any setting.
         seconds, result = timed(lambda: dracak.simulate(scenario, seed=1, workers=1))
         return f"{result['exchanges'].value / seconds:,.0f}"
 
-    dracak.simulate(SIZES["1 v 1"], 1)  # Imports are no part of any setting.
-    sizes = (SIZES["1 v 1"], generated(4, 6))
-    return [[name, *(rate(dracak.load(size, changes)) for size in sizes)] for name, changes in SETTINGS.items()]
+    return [setting, *(rate(dracak.load(size, SETTINGS[setting])) for size in (SIZES["1 v 1"], generated(4, 6)))]

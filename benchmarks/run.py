@@ -1,6 +1,6 @@
 """Times dracak beside its peers, checks that they give the same answers, and prints the tables.
 
-python benchmarks/run.py [--features | --skilled | --game | --app] [--write]
+python benchmarks/run.py [--features | --skilled | --game | --app] [--only WORD | --write]
 """
 
 import argparse
@@ -11,19 +11,23 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 import platform
 import re
 import sys
+import time
+from collections.abc import Iterable
 from importlib.metadata import version
 from pathlib import Path
+from typing import TypeVar
 
-import exactness
+import bestiaries
 import features
 import first_figure
 import game
+import goals
 import skilled
-import throughput
-from timing import DRACAK, SCENARIOS, Goal, command_seconds, duration, markdown, written
+from headline import headline
+from timing import Goal, markdown
 
 ROOT = Path(__file__).parents[1]
-_RUN_SECONDS = 5
+T = TypeVar("T", Goal, list[str])
 
 
 def machine() -> str:
@@ -33,73 +37,36 @@ def machine() -> str:
     return f"{name}, {os.cpu_count()} cores; Python {platform.python_version()}, {libraries}."
 
 
-def waiting(compiling: float) -> list[Goal]:
-    helping = command_seconds([*DRACAK, "--help"], 10)
-    typer = command_seconds([sys.executable, "-c", "import typer"], 10)
-    million = command_seconds([*DRACAK, "simulate", str(SCENARIOS / "duel.toml")])
-    return [
-        Goal(
-            "`dracak --help`", duration(helping), f"3 × importing Typer, {duration(3 * typer)}", 3 * typer / helping, 1
-        ),
-        Goal(
-            "a million duels, as a command",
-            duration(million),
-            f"Numba compiling, {duration(compiling)}",
-            compiling / million,
-            1,
-        ),
-    ]
+def as_measured(rows: Iterable[T]) -> list[T]:
+    """A whole run takes minutes, so each row is told as it comes."""
+    measured, began = [], time.perf_counter()
+    for row in rows:
+        measured.append(row)
+        cells = row.cells() if isinstance(row, Goal) else row
+        print(f"{time.perf_counter() - began:4.0f} s ", " | ".join(cells), file=sys.stderr, flush=True)
+    return measured
 
 
-def goal_tables() -> dict[str, str]:
-    races = {name: throughput.race(name, written(name), _RUN_SECONDS) for name in throughput.GOALS}
-    goals = [race.goal() for race in races.values()]
-    goals += [throughput.second_worker(name, races[name].long_run) for name in ("duel", "party")]
-    goals += [
-        exactness.solving("duel", 1, 5),
-        exactness.solving("dragon", 20, 3),
-        exactness.solving("elder-dragon", 20, 1),
-    ]
-    goals += [exactness.sweeping(), *waiting(races["duel"].compiling)]
-    ratios = {goal.job: goal.ratio for goal in goals}
+def goal_tables(only: str) -> dict[str, str]:
+    measured = as_measured(job.measure(job.name) for job in goals.JOBS if only in job.name)
+    if not measured:
+        return {}
+    table = markdown(["Job", "dracak", "Peer", "Ratio", "Goal", ""], [goal.cells() for goal in measured])
+    lines = {} if only else {"headline": headline({goal.job: goal for goal in measured})}
+    return {"goals": f"{machine()}\n\n{table}"} | lines
 
-    rates = [
-        [
-            f"`{race.name}`",
-            *(f"{rate:,.0f}" for rate in (race.long_run, race.default_run, race.numba)),
-            f"{race.plain:.1f}",
-        ]
-        for race in races.values()
-    ]
-    memory = [
-        [
-            f"`{name}`",
-            *(f"{throughput.peak_megabytes(name, int(exchanges / length)):.0f} MB" for exchanges in (1e7, 1e8, 1e9)),
-        ]
-        for name, length in ((name, throughput.mean_length(name)) for name in ("duel", "dragon", "party"))
-    ]
-    duel, party, dragon = (ratios[job] for job in ("simulate `duel`", "simulate `party`", "solve `dragon`"))
-    headline = (
-        f"On one core it simulates {races['duel'].long_run:,.0f} million duel exchanges a second, {duel:.0f}× a\n"
-        f"compiled Numba loop; for a party the ratio is {party:.1f}×. It solves a fight with a dragon exactly\n"
-        f"{dragon:.0f}× as fast as icepool."
-    )
-    return {
-        "goals": f"{machine()}\n\n"
-        + markdown(["Job", "dracak", "Peer", "Ratio", "Goal", ""], [goal.cells() for goal in goals]),
-        "rates": markdown(
-            ["Million exchanges a second", "Long run", "A million fights", "Numba", "Plain Python"], rates
-        ),
-        "memory": markdown(["Peak memory, by exchanges", "10⁷", "10⁸", "10⁹"], memory),
-        "headline": headline,
+
+def feature_tables(only: str) -> dict[str, str]:
+    kinds = {
+        "features": (features.FEATURE_HEADER, features.CALLS, features.feature_row),
+        "settings": (features.SETTING_HEADER, features.SETTINGS, features.setting_row),
+        "bestiaries": (bestiaries.HEADER, bestiaries.JOBS, bestiaries.row),
     }
-
-
-def feature_tables() -> dict[str, str]:
-    return {
-        "features": markdown(["Feature", "1 v 1, as a command", *features.SIZES], features.feature_rows()),
-        "settings": markdown(["Setting", "1 v 1", "4 v 6"], features.setting_rows()),
-    }
+    tables = {}
+    for name, (header, jobs, row) in kinds.items():
+        if rows := as_measured(row(job) for job in jobs if only in job):
+            tables[name] = markdown(header, rows)
+    return tables
 
 
 def write_into_docs(tables: dict[str, str]) -> None:
@@ -117,9 +84,15 @@ if __name__ == "__main__":
     parser.add_argument("--game", action="store_true", help="time the report on a game, in place of the goals")
     parser.add_argument("--app", action="store_true", help="time the app's first figure, in place of the goals")
     parser.add_argument("--write", action="store_true", help="put the tables into the README and the manual")
+    parser.add_argument("--only", default="", metavar="WORD", help="only the goals or features whose job contains it")
     arguments = parser.parse_args()
-    others = {"features": feature_tables, "skilled": skilled.tables, "game": game.tables, "app": first_figure.tables}
-    tables = next((make for name, make in others.items() if getattr(arguments, name)), goal_tables)()
+    others = {"skilled": skilled.tables, "game": game.tables, "app": first_figure.tables}
+    other = next((make for name, make in others.items() if getattr(arguments, name)), None)
+    if arguments.only and (other or arguments.write):
+        parser.error("--only picks rows of the goals or of --features, and part of a table is not written")
+    tables = other() if other else (feature_tables if arguments.features else goal_tables)(arguments.only)
+    if not tables:
+        parser.error(f"no job contains {arguments.only!r}")
     print(*tables.values(), sep="\n\n")
     if arguments.write:
         write_into_docs(tables)

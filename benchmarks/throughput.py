@@ -1,97 +1,80 @@
-"""The simulator beside a Numba loop and the same loop in plain Python."""
+"""The simulator beside a Numba loop: long runs, and the default million fights."""
 
-import subprocess
-import sys
-from functools import partial
-from math import hypot
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from functools import cache, partial
+from typing import Any
 
+import agreement
 import dracak
-from peers.loop import Estimates, prepare
-from timing import SCENARIOS, Goal, timed, written
+from caches import forget
+from dracak.results.answers import DEFAULT_FIGHTS
+from peers.loop import Run, prepare
+from timing import Goal, duration, timed, written
 
-GOALS = {"duel": 8, "wounds": 8, "dragon": 2, "pools": 2, "elder-dragon": 2, "rampart": 2, "party": 2}
-_REPEATS = 3
+RUN_SECONDS = 2.0
 _PILOT = 20_000
+_HURT = 4
 
 
-class Race(NamedTuple):
-    """Rates are in million exchanges a second."""
-
-    name: str
-    long_run: float
-    default_run: float
-    numba: float
-    plain: float
-    compiling: float
-
-    def goal(self) -> Goal:
-        rates = f"{self.long_run:,.0f} M/s", f"Numba {self.numba:,.0f} M/s"
-        return Goal(f"simulate `{self.name}`", *rates, self.long_run / self.numba, GOALS[self.name])
+@cache
+def compiled(name: str) -> tuple[float, Run]:
+    """The peer of a benchmark scenario, and how long it took to compile."""
+    return timed(lambda: prepare(written(name), compiled=True))
 
 
-def _check_agreement(name: str, ours: dracak.Result, theirs: Estimates, fights: int) -> None:
-    for metric, (mean, error) in theirs.items():
-        value, low, high = ours[metric]
-        if abs(value - mean) > 5 * hypot(error, (high - low) / 3.92) + 10 / fights:
-            raise SystemExit(f"{name}: {metric} is {value} here and {mean} in the peer")
+def _fill(play: Callable[[int], Any]) -> tuple[int, float]:
+    """A number of fights that takes about RUN_SECONDS, and how long it did take."""
+    fights = _PILOT
+    while (took := timed(partial(play, fights))[0]) < 0.8 * RUN_SECONDS:
+        fights = int(fights * min(10, 1.1 * RUN_SECONDS / took))
+    return fights, took
 
 
-def race(name: str, scenario: dict[str, Any], seconds: float) -> Race:
-    """Each long run is sized to last about `seconds`, and dracak's time includes building its tables."""
-    loaded = dracak.load(scenario)
-    simulate = partial(dracak.simulate, loaded, seed=1, workers=1)
-    default_seconds, result = timed(simulate, _REPEATS)
-    length = result["exchanges"].value
-    fights = 10**6
-    while (took := timed(partial(simulate, fights))[0]) < seconds / 2:
-        fights = int(fights * min(8, seconds / took))
-
-    compiling, numba = timed(lambda: prepare(scenario, compiled=True))
-    peer_fights = int(_PILOT * seconds / 2 / timed(lambda: numba(_PILOT, 1))[0])
-    ours, theirs = [], []
-    for _ in range(_REPEATS):
-        took, result = timed(partial(simulate, fights))
-        ours.append(fights * length / took / 1e6)
-        took, estimates = timed(lambda: numba(peer_fights, 2))
-        theirs.append(peer_fights * length / took / 1e6)
-    _check_agreement(name, result, estimates, peer_fights)
-
-    plain_fights = int(3e5 / length)
-    took, estimates = timed(lambda: prepare(scenario, compiled=False)(plain_fights, 3))
-    _check_agreement(name, result, estimates, plain_fights)
-    return Race(name, max(ours), length / default_seconds, max(theirs), plain_fights * length / took / 1e6, compiling)
+def _race(job: str, goal: float, scenario: dracak.Scenario, peer: Run, rival: str = "") -> Goal:
+    """With a `rival`, the peer plays that policy and we a learned one, which is kept from run to run."""
+    simulate = partial(dracak.simulate, scenario, seed=1, workers=1)
+    (fights, first), (peer_fights, peer_first) = _fill(simulate), _fill(lambda fights: peer(fights, 2))
+    second, result = timed(lambda: simulate(fights))
+    peer_second, estimates = timed(lambda: peer(peer_fights, 2))
+    if not rival:
+        agreement.check(job, result.metrics.__getitem__, estimates, peer_fights)
+    ours = fights * result["exchanges"].value / min(first, second) / 1e6
+    theirs = peer_fights * estimates["exchanges"][0] / min(peer_first, peer_second) / 1e6
+    note = f" under `{rival}`; only a rate, with no check of agreement" if rival else ""
+    return Goal(job, f"{ours:,.0f} M/s", f"Numba {theirs:,.0f} M/s{note}", ours / theirs, goal)
 
 
-def mean_length(name: str) -> float:
-    return dracak.simulate(written(name), _PILOT, seed=1)["exchanges"].value
+def long_run(name: str, goal: float, job: str) -> Goal:
+    return _race(job, goal, dracak.load(written(name)), compiled(name)[1])
 
 
-def second_worker(name: str, rate: float) -> Goal:
-    scenario = dracak.load(written(name))
-    fights = int(20 * rate * 1e6 / mean_length(name))
-    (one, alone), (two, shared) = (timed(partial(dracak.simulate, scenario, fights, seed=1, workers=n)) for n in (1, 2))
-    if alone != shared:
-        raise SystemExit(f"{name}: two workers gave another result than one")
-    peer = f"one worker {one:.1f} s; two unrelated processes gain {one / _side_by_side(name, fights // 2):.2f}×"
-    return Goal(f"two workers, `{name}`", f"{two:.1f} s", peer, one / two, 1.8)
+def _bold_until_hurt(seen: dracak.Seen) -> str:
+    return "guarded" if seen.hero.harm >= _HURT else "steady"
 
 
-def _side_by_side(name: str, fights: int) -> float:
-    """What the machine allows: the time of two processes that share nothing, start-up apart."""
-    program = (
-        f"import dracak, time; scenario = dracak.load({written(name)!r}); dracak.simulate(scenario, 1);"
-        f"began = time.perf_counter(); dracak.simulate(scenario, {fights}, workers=1);"
-        "print(time.perf_counter() - began)"
-    )
-    processes = [subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) for _ in range(2)]
-    return max(float(process.communicate()[0]) for process in processes)
+def python_policy(name: str, goal: float, job: str) -> Goal:
+    """Numba cannot call a function, so the peer has the same choice written into its loop."""
+    lists = {"base": "steady", "when": [{"harm": _HURT, "base": "guarded"}]}
+    peer = prepare(written(name), compiled=True, policy=lists)
+    return _race(job, goal, dracak.load(written(name)).with_policy(_bold_until_hurt), peer)
 
 
-def peak_megabytes(name: str, fights: int) -> float:
-    """Of a fresh process. Linux only."""
-    program = (
-        f"import dracak; dracak.simulate({str(SCENARIOS / f'{name}.toml')!r}, {fights}, seed=1, workers=1);"
-        "print(next(line.split()[1] for line in open('/proc/self/status') if line.startswith('VmHWM')))"
-    )
-    return int(subprocess.run([sys.executable, "-c", program], check=True, capture_output=True).stdout) / 1024
+def learned_policy(name: str, goal: float, job: str) -> Goal:
+    scenario = dracak.load(written(name)).with_policy("skilled")
+    named = dracak.simulate(scenario, 1, seed=1, workers=1).named_policies
+    rival = max(named, key=lambda policy: named[policy].value)
+    return _race(job, goal, scenario, prepare(written(name), compiled=True, policy=rival), rival)
+
+
+def default_run(name: str, goal: float, job: str) -> Goal:
+    scenario, (_, peer) = dracak.load(written(name)), compiled(name)
+    dracak.simulate(scenario, 1, workers=1)  # Imports are no part of it.
+
+    def from_nothing() -> dracak.Result:
+        forget()
+        return dracak.simulate(scenario, seed=1, workers=1)
+
+    ours, result = timed(from_nothing, 3, RUN_SECONDS)
+    theirs, estimates = timed(lambda: peer(DEFAULT_FIGHTS, 2), 3, RUN_SECONDS)
+    agreement.check(job, result.metrics.__getitem__, estimates, DEFAULT_FIGHTS)
+    return Goal(job, duration(ours), f"Numba {duration(theirs)}", theirs / ours, goal)

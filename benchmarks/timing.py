@@ -5,6 +5,7 @@ import sys
 import time
 import tomllib
 from collections.abc import Callable
+from math import inf
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -19,9 +20,15 @@ class Goal(NamedTuple):
     peer: str
     ratio: float
     goal: float
+    holds: bool = True
+    """Whatever the goal asks besides the ratio."""
+
+    @property
+    def is_met(self) -> bool:
+        return self.holds and self.ratio >= self.goal
 
     def cells(self) -> list[str]:
-        verdict = "met" if self.ratio >= self.goal else "**missed**"
+        verdict = "met" if self.is_met else "**missed**"
         return [self.job, self.ours, self.peer, f"{self.ratio:.2f}×", f"{self.goal:g}×", verdict]
 
 
@@ -31,18 +38,18 @@ def written(name: str) -> dict[str, Any]:
     return {key: value for key, value in scenario.items() if key != "campaign"}
 
 
-def timed(work: Callable[[], T], repeats: int = 1) -> tuple[float, T]:
-    """The best wall time in seconds, and the last answer."""
-    seconds = []
-    for _ in range(repeats):
+def timed(work: Callable[[], T], repeats: int = 1, enough: float = inf) -> tuple[float, T]:
+    """The best wall time in seconds, and the last answer. It stops repeating once it has spent `enough`."""
+    seconds: list[float] = []
+    while len(seconds) < repeats and sum(seconds) < enough:
         began = time.perf_counter()
         answer = work()
         seconds.append(time.perf_counter() - began)
     return min(seconds), answer
 
 
-def command_seconds(arguments: list[str], repeats: int = 3, folder: Path | None = None) -> float:
-    return timed(lambda: subprocess.run(arguments, check=True, capture_output=True, cwd=folder), repeats)[0]
+def command_seconds(arguments: list[str], repeats: int = 3) -> float:
+    return timed(lambda: subprocess.run(arguments, check=True, capture_output=True), repeats)[0]
 
 
 def duration(seconds: float) -> str:
