@@ -102,11 +102,14 @@ CALLS: dict[str, tuple[Callable[[Any], object], str]] = {
 }
 # Each of these would take more time than most whole rows.
 _TOO_SLOW = {
+    "a cruel GM": ["2 v 3"],
     "weights": ["6 v 30"],
+    "tune": ["6 v 30"],
     "robustness": ["2 v 3"],
-    "audit": ["6 v 30"],
+    "audit": ["2 v 3", "6 v 30"],
     "report": ["2 v 3", "6 v 30"],
     "skilled: plan": ["6 v 30"],
+    "abilities: learning skilled play": ["6 v 30"],
 }
 FEATURE_HEADER = ["Feature", "1 v 1, as a command", *SIZES]
 SETTING_HEADER = ["Setting", "1 v 1", "4 v 6"]
