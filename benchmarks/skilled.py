@@ -165,5 +165,4 @@ def cost() -> list[Goal]:
 
 
 def tables() -> dict[str, str]:
-    goals = markdown(["Job", "dracak", "Beside", "Ratio", "Goal", ""], [goal.cells() for goal in cost()])
-    return {"learning": goals, "best play": against_best_play(), "parties": against_a_plain_learner(), "luck": luck()}
+    return {"best play": against_best_play(), "parties": against_a_plain_learner(), "luck": luck()}

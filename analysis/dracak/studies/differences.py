@@ -48,9 +48,9 @@ def _beside(new: list[Any], old: list[Any]) -> dict[int, Any]:
     """The old entries by the place of their new selves. Where some are gone, the rest are known by their names."""
     if len(new) >= len(old):
         return dict(enumerate(old))
-    names = [[entry.get("name") or entry.get("title") or str(entry) for entry in own] for own in (old, new)]
+    before, after = ([entry.get("name") or entry.get("title") or str(entry) for entry in own] for own in (old, new))
     places: dict[int, int] = {}
-    for change, old_start, old_stop, start, stop in SequenceMatcher(None, *names, autojunk=False).get_opcodes():
+    for change, old_start, old_stop, start, stop in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
         if change in ("equal", "replace"):
             places.update(zip(range(old_start, old_stop), range(start, stop), strict=False))
     gone = count(len(new))

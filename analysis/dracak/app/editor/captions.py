@@ -8,14 +8,14 @@ from dracak.app.widgets import capitalised
 from dracak.editing.shapes import Shape
 from dracak.errors import InputError
 from dracak.present.abilities import described
+from dracak.present.games import terms as game_terms
 from dracak.present.rule_tables import effect_in_words
 from dracak.present.terms import ability_word, dice, term
 from dracak.scenario.abilities import Ability
 from dracak.scenario.house_rules import Effect
-from dracak.scenario.presets import czech_title
 from dracak.scenario.vocabulary import label
 from dracak.studies.lineups import counted
-from dracak.translation import N_, _, current
+from dracak.translation import N_, _
 
 _NUMBERED = {
     "Hero": N_("Hero {number}"),
@@ -39,8 +39,8 @@ def of_an_entry(shape: Shape, written: Any, in_force: Any) -> tuple[str, str]:
     title = str(written.get("name") or written.get("title") or "")
     if shape.table == "Ability":
         title = capitalised(ability_word(title))
-    elif "title" in written and current() == "cs":
-        title = czech_title(title)
+    elif "title" in written:
+        title = game_terms.title(title)
     if not isinstance(in_force, Mapping):
         return title, ""
     if shape.table in ("Hero", "Foe"):

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from dracak.present.figures import brief, cell, number, told
+from dracak.present.figures import brief, cell, number, short, told
 from dracak.present.games.terms import rule_words, signed, title, word
 from dracak.present.listing import Listing
 from dracak.present.study_parts import figures_in
@@ -162,7 +162,7 @@ def builds(study: Study) -> Iterator[Listing]:
 def situations(study: Study) -> Iterator[Listing]:
     table = study.about.tables["situations"]
     cells = [foes or _("ZÁSAH {harm}", harm=harm) for foes, harm in zip(table.foes, table.harm, strict=True)]
-    named = table.assign(situation=table.situation.map(title), weight=[f"{weight:g}" for weight in table.weight])
+    named = table.assign(situation=table.situation.map(title), weight=table.weight.map(short))
     rows = {"situation": _("Situation"), "weight": _("Weight")}
     for listing in _wide(_("The situations, and what is met in them."), named, cells, rows, "level", level_name):
         yield Listing(listing.caption, listing.header, listing.rows, len(listing.header))

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 from dracak.present.figures import NO_BREAK, number
 from dracak.present.terms import setting, term
-from dracak.translation import N_, _
+from dracak.scenario.presets import czech_title
+from dracak.translation import N_, _, current
 
 if TYPE_CHECKING:
     from dracak.studies.games.bonuses import Bonus
@@ -45,10 +46,6 @@ _WORDS = {
     "adds": N_("what a class adds"),
     "worth": N_("what +1 is worth"),
 }
-_USUAL_TITLES = (
-    *(N_("Duel"), N_("Pack"), N_("Band"), N_("Boss"), N_("Ambush"), N_("Pit and gas"), N_("Curse")),
-    *(N_("Ritual"), N_("Parley"), N_("The example game")),
-)
 
 
 def word(name: str) -> str:
@@ -57,7 +54,7 @@ def word(name: str) -> str:
 
 def title(text: str) -> str:
     """Those that ship with dracak are translated."""
-    return _(text) if text in _USUAL_TITLES else text
+    return czech_title(text) if current() == "cs" else text
 
 
 def signed(value: int) -> str:

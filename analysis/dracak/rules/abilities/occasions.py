@@ -73,8 +73,12 @@ def occasions(power: Power, fights: Fights, moment: Moment, among: Bools | None 
         at = (concerned if among is None else concerned & among).nonzero()[0]
         if not len(at):
             continue
-        each = (column if len(at) == len(column) else column.take(at) for column in (moment.fight, owner, opponent))
-        found = Occasion(power, side, at, *each, np.ones(len(at), np.int64), np.empty((0, len(at)), bool))  # type: ignore[call-arg]
+        fight, whose, against = (
+            column if len(at) == len(column) else column.take(at) for column in (moment.fight, owner, opponent)
+        )
+        found = Occasion(
+            power, side, at, fight, whose, against, np.ones(len(at), np.int64), np.empty((0, len(at)), bool)
+        )
         if trigger.during:
             found = _with_the_status(found, fights)
         for narrowed in (_able, affordable, _meeting_the_condition):
