@@ -74,6 +74,18 @@ def visit(browser, app, request):
     assert complaints == []
 
 
+def test_what_is_typed_before_the_page_has_connected_is_kept(visit):
+    designer, waiting = visit(DUEL), []
+    designer.page.route_web_socket("**/*", lambda socket: waiting.append(socket))
+    designer.page.reload()
+    designer.box("heroes.0.armour").fill("3")
+    while not waiting:
+        designer.page.wait_for_timeout(50)
+    waiting[0].connect_to_server()
+    designer.sees(dracak.load(designer.file, {"heroes.0.armour": 3}))
+    expect(designer.box("heroes.0.armour")).to_have_value("3")
+
+
 @pytest.mark.parametrize("code", ["en", "cs"])
 def test_a_designer_edits_asks_applies_saves_reopens_and_downloads(visit, code):
     designer = visit(DUEL, code)

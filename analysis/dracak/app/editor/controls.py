@@ -70,7 +70,8 @@ class Typed(Control):
     """It takes a formula or dice as well as a number, so it is a text box. Emptied, it goes back to the default."""
 
     def _make(self) -> ui.input:
-        act, field = self.form.tab.act, ui.input().props("outlined dense")
+        # A value given later is sent once the page has connected, and would replace what was typed until then.
+        act, field = self.form.tab.act, ui.input(value=self._text_of(self.value)).props("outlined dense")
         field.on("blur", act(self._left)).on("keydown.enter", act(self._left))
         self._steppers: list[ui.button] = []
         if self.shape.kind in ("whole", "number", "chance"):
@@ -86,10 +87,13 @@ class Typed(Control):
     def _typed(self) -> Any:
         return from_typed(self.input.value or "", self.shape)
 
+    def _text_of(self, value: Any) -> str:
+        text = as_typed(value, self.shape)
+        return dice(text) if re.fullmatch(r"\d*d\d[\d+ -]*", text) else text
+
     def _show(self, value: Any) -> None:
         if value != self._typed or type(value) is not type(self._typed):
-            text = as_typed(value, self.shape)
-            self.input.value = dice(text) if re.fullmatch(r"\d*d\d[\d+ -]*", text) else text
+            self.input.value = self._text_of(value)
         is_a_number = stepped(value, self.shape, 1) is not None
         for stepper in self._steppers:
             stepper.set_visibility(is_a_number)
