@@ -130,9 +130,8 @@ def compose_game(
     with running(**options) as runner:
 
         def command() -> str:
-            fights = f" --fights {runner.fights}" * runner.has_fights_set
-            typed = _command(sources, against, changes, None, runner.seed)
-            return typed + fights if typed.startswith("dracak report") else typed
+            fights = runner.fights if runner.has_fights_set else None
+            return _command(sources, against, changes, None, runner.seed, fights)
 
         if baseline:
             return game_sections.change_report(Arena(baseline, runner), Arena(game, runner), command)
@@ -156,9 +155,8 @@ def compose(
     with running(**options) as runner:
         # Asked for last, since a resumed run learns its seed from its first trials.
         def command() -> str:
-            typed = _command(sources, against, changes, encounter, runner.seed)
-            is_usual = runner.fights == _REPORT_FIGHTS or not typed.startswith("dracak report")
-            return typed if is_usual else f"{typed} --fights {runner.fights}"
+            fights = None if runner.fights == _REPORT_FIGHTS else runner.fights
+            return _command(sources, against, changes, encounter, runner.seed, fights)
 
         if baseline:
             parts = [Part("", change_report(Subject(loaded[0], runner, encounter=encounter), baseline, command))]
@@ -187,11 +185,18 @@ def _parts(
 
 
 def _command(
-    sources: list[Source], against: Source | None, changes: Mapping[str, Any], encounter: Encounter, seed: int
+    sources: list[Source],
+    against: Source | None,
+    changes: Mapping[str, Any],
+    encounter: Encounter,
+    seed: int,
+    fights: int | None,
 ) -> str:
+    """What makes this report again. `fights` is None where the default will do."""
     named = [*sources, *(() if against is None else ("--against", against))]
     named += () if encounter is None else ("--encounter", str(encounter))
     if not all(isinstance(source, str | os.PathLike) for source in named):
         return f'dracak.report(..., lang="{current()}", seed={seed})'
     words = ["dracak", "report", *(quoted(str(source)) for source in named), "--lang", current(), "--seed", str(seed)]
-    return " ".join([*words, as_arguments(changes)]).strip()
+    typed = " ".join([*words, as_arguments(changes)]).strip()
+    return typed if fights is None else f"{typed} --fights {fights}"
